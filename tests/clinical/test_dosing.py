@@ -70,6 +70,7 @@ def test_prescriptions_end_to_end(model):
         ("[Prednisone] {20 mg} {daily} x 3 days, then 10 mg", "20 mg, 1/d, 3d; 10 mg, 1/d"),
         ("[Timolol] {1 drop} {bid} for 1 week, then {daily}.\nOther 2 things", "1 drop, 2/d, 7d; 1 drop, 1/d"),
         ("[Aspirin] {81 mg} x 4 given by medics", "-"),
+        ("Nicotine patch, [B12] {1000 mcg}, lidocaine patch", "1000 mcg"),
         ("Takes 3 [Advil] {200 mg} {q6h}", "600 mg, 4/d"),
         ("Do not take more than {3 g} of [paracetamol] {a day}", "-"),
         ("The maximum dose of [acetaminophen] is {4 g} {daily}", "-"),
@@ -92,6 +93,7 @@ def test_the_text_completes_spans_that_are_cut_short_or_missing(marked, expected
         "[Aspirin] {81 mg}\nprn tramadol",
         "Senna 2 tabs nightly, [aspirin] {81 mg}, metformin 500 mg BID",
         "7 [aspirin] {81 mg}\n8 metformin",
+        "1 senna\n2 [aspirin] {81 mg}",
         "Senna max 4 tabs daily; [aspirin] {81 mg}",
     ],
 )
@@ -114,6 +116,7 @@ def test_a_neighbours_dosing_is_left_alone(marked):
         ("60 mg/day", (60, 60, "mg")),
         ("15 mg weekly", (None, None, "mg")),
         ("1 drop in each eye bid", (None, None, "drop")),
+        ("5 units tid plus sliding scale", (None, None, "unit")),
         ("20 mg", (None, None, "mg")),
     ],
 )

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from medslot.clinical.dosing.phrases import AMOUNTS, CONTENT, FREQUENCIES, TIMINGS, Phrase, of_kind
-from medslot.clinical.dosing.tokens import Token, vocabulary
+from medslot.clinical.dosing.tokens import Token, words_of
 from medslot.clinical.passages import as_gap
 from medslot.clinical.patterns import LINKING
 from medslot.document import Span
@@ -13,6 +13,7 @@ _BREAKS = frozenset({"comma", "stop", "then", "close", "name"})
 _LEAD_INS = frozenset({"filler", "to", "of", "on", "total", "take", "open", "article", "doses", "dash"})
 _LONGEST_ASIDE = 16
 _LONGEST_LEAD = 100
+_LARGEST_INSULIN_STEP = 20
 _JOINED_NAMES = re.compile(r"[^\W\d]{3}(?:-| ?[/+] ?)[^\W\d]{3}")
 
 
@@ -66,7 +67,7 @@ def _read_to(tokens: list[Token], verb: int, index: int) -> None:
 def mark_combinations(phrases: list[Phrase], name: Span, text: str) -> None:
     """After a combination product, "5-10 mg" is its two strengths, even if a model took only half of its name."""
     is_joined = _JOINED_NAMES.search(text, max(0, name.start - 4), name.end + 4)
-    if is_joined or name.text.lower() in vocabulary()["combination_brand"].split(", "):
+    if is_joined or name.text.lower() in words_of("combination_brand"):
         for phrase in phrases:
             if phrase.kind == "measure" and phrase.low != phrase.high and phrase.name != "unit":
                 phrase.kind = "combination"
@@ -88,17 +89,23 @@ def mark_changes(phrases: list[Phrase], text: str) -> None:
             _blank(target)
         elif phrase.name == "scale" and not target and not is_conditional:
             phrase.kind = "unsure"  # "40 mg was doubled"
-        elif phrase.kind == "change" and not target:
+        elif not target:
             _blank_possible_increment(phrases, verb)
 
 
 def _blank_possible_increment(phrases: list[Phrase], verb: int) -> None:
-    """With no "to", "increase glargine 2 units" may give only the difference, unless a daily timing follows."""
-    if name := list(takewhile(lambda phrase: phrase.kind == "name", phrases[verb + 1 : verb + _LONGEST_ASIDE])):
-        scope = _scope(phrases, verb + len(name))
-        is_daily = any(phrase.kind != "frequency" or (phrase.low or 0) >= 1 for phrase in scope[1:])
-        if scope and scope[0].kind in AMOUNTS and not is_daily:
-            _blank(scope)
+    """With no "to", "increase sertraline 25 mg" may give only the difference, unless a daily timing follows.
+
+    Insulin moves by a few units at a time, so "increase glargine 2 units nightly" is in doubt even then.
+    """
+    name = list(takewhile(lambda phrase: phrase.kind == "name", phrases[verb + 1 : verb + _LONGEST_ASIDE]))
+    scope = _scope(phrases, verb + len(name))
+    if not scope or scope[0].kind not in AMOUNTS:
+        return
+    is_daily = any(phrase.kind != "frequency" or (phrase.low or 0) >= 1 for phrase in scope[1:])
+    is_insulin_step = scope[0].name == "unit" and (scope[0].high or 0) <= _LARGEST_INSULIN_STEP
+    if is_insulin_step or (name and phrases[verb].kind == "change" and not is_daily):
+        _blank(scope)
 
 
 def _target(phrases: list[Phrase], verb: int) -> list[Phrase]:

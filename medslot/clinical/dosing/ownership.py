@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from medslot.clinical.dosing.phrases import AMOUNTS, CONTENT, Phrase
 from medslot.clinical.dosing.tokens import Cover
 
-_CLAIMED = CONTENT | {"ceiling", "most_per_day", "number", "summed"}
+_CLAIMED = CONTENT | {"ceiling", "most_per_day", "number", "summed", "supplement"}
 _PAUSES = frozenset({"comma", "and", "or", "then", "close", "open"})
 # After one of these, what came before is complete, whatever follows.
 _CLOSERS = frozenset({"comma", "stop", "close", "then", "for", "preposition", "anchor", "to", "in", "on", "and"})

@@ -123,7 +123,8 @@ def _bare(run: Run) -> Phrase:
 
 def _stray(run: Run) -> Phrase:
     """A number with no role is mostly a list's. A fraction, though, speaks of the dose: "she cuts it in half"."""
-    return Phrase("unsure" if run[0].value in (0.25, 0.5, 0.75, 1.5) else "number")
+    value = run[0].value
+    return Phrase("unsure") if value in (0.25, 0.5, 0.75, 1.5) else Phrase("number", value, value)
 
 
 def _per_period(times: tuple[float | None, float | None], run: Run) -> Phrase:

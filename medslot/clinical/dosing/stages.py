@@ -55,6 +55,8 @@ def _split_clause(clause: Stage) -> list[Stage]:
         if stages and not _are_successive(previous, piece):
             stages[-1] += piece
         else:
+            if stages and _takes_days_from(previous, piece):
+                stages[-1].append(Phrase("irregular"))
             stages.append(list(piece))
         previous = piece
     return stages
@@ -107,6 +109,12 @@ def _are_successive(first: Stage, second: Stage) -> bool:
         _frequencies(first) & _frequencies(second) and not of_kind(first, "and") and not of_kind(second, "duration")
     )
     return bool(of_kind(second, *TIMINGS)) and not spells_out and not restates
+
+
+def _takes_days_from(first: Stage, second: Stage) -> bool:
+    """In "5 mg daily, 7.5 mg on Mondays" the first dose is not daily, though with "and" it may be."""
+    is_weekly = ("weekday", "weekdays")
+    return bool(of_kind(second, *is_weekly)) and not of_kind(first, *is_weekly, "duration", "single", "and")
 
 
 def _skips_days(stage: Stage) -> bool:

@@ -7,6 +7,7 @@ from medslot.clinical.dosing.dose import Dose, Product, as_dose, read_dose
 from medslot.clinical.dosing.grammar import read_phrases
 from medslot.clinical.dosing.ownership import own_phrases
 from medslot.clinical.dosing.phrases import AMOUNTS, FREQUENCIES, Phrase, of_kind
+from medslot.clinical.dosing.shorthand import mark_bare_rates, mark_possible_counts
 from medslot.clinical.dosing.stages import Stage, split_stages
 from medslot.clinical.dosing.timing import Range, read_days, read_per_day, read_route
 from medslot.clinical.dosing.tokens import Cover, Token, read_tokens
@@ -32,6 +33,8 @@ def read_steps(medication: Medication, text: str) -> list[Step]:
         blank_old_doses(tokens)
         nearby = list(read_phrases(tokens))
         mark_combinations(nearby, medication.name, text)
+        mark_bare_rates(nearby, medication.name, text)
+        mark_possible_counts(nearby, text)
         mark_changes(nearby, text)
         mark_asides(nearby)
         phrases += own_phrases(nearby, spans, reasons)
@@ -97,7 +100,7 @@ def _is_per_day(kinds: list[str]) -> bool:
 
 def _daily_range(stage: Stage, total: Dose | None, as_needed: bool) -> tuple[float | None, float | None]:
     """An as-needed drug has only a most per day. A stated maximum lowers it, or hides it if in another unit."""
-    if not total or of_kind(stage, "both_sides"):
+    if not total or of_kind(stage, "both_sides", "supplement"):
         return None, None
     most = total.high
     for phrase in stage:

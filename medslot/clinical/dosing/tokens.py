@@ -71,6 +71,12 @@ def vocabulary() -> dict[str, Any]:
 
 
 @cache
+def words_of(key: str) -> frozenset[str]:
+    """Return one of the lists of names.yaml, which are no tokens."""
+    return frozenset(read_yaml(__package__, "names.yaml")[key].split(", "))
+
+
+@cache
 def _spellings() -> tuple[dict[tuple[str, ...], tuple[str, Any]], frozenset[tuple[str, ...]]]:
     """Return each spelling's kind and meaning, and the first two words of the longer spellings."""
     meanings = {}

@@ -220,17 +220,19 @@ optional: >-
   may repeat, can repeat, goal, target, target dose, toward, towards, aim for, aiming for
 # After one of these, the amount that is written is not the one that is taken at a time.
 unsure: weekly total, total weekly, per week total, total per week
+# The speaker takes back the amount before.
+correction: correction, sorry, i mean, i meant, make that, scratch that, strike that, or rather, excuse me, actually
+# More is given than the stated dose, by a rule.
+supplement: >-
+  plus sliding scale, + sliding scale, and sliding scale, with sliding scale, plus a sliding scale, with a sliding scale,
+  plus ssi, + ssi, plus iss, + iss, plus scale, + scale, plus correction, + correction, with correction,
+  plus correctional, plus corrections
 total: total, total of, in total, cumulative, cumulative dose, total dose, lifetime dose
 daily_total: total daily dose, daily dose, daily dosage, tdd, daily total, total daily
 divided: divided, div, split, ÷, equally divided, divided between, split between
 take: >-
   take, takes, taking, took, give, gave, chewed, use, uses, apply, inject, instill, instil, place, insert, chew, dissolve,
   administer, sig, directions, instructions, route, frequency, duration, dosage
-
-# Combination products whose two strengths look like a range: "Entresto 24-26 mg".
-combination_brand: >-
-  azor, bactrim, benicar hct, caduet, duoneb, entresto, exforge, lotrel, namzaric, rytary, septra, sinemet, symbyax,
-  vytorin
 
 dash: "-, –, —, ‐, ‑, −, ~"
 to: to
