@@ -41,7 +41,8 @@ def search(
     """Return the best hypothesis for each sentence. A beam of 1 is greedy search.
 
     `state` has one row per sentence, and `limits` (sentences,) gives the most steps that each may take.
-    Hypotheses are ranked by log-probability over length ** `length_penalty`. A sentence leaves the batch once done.
+    Hypotheses are ranked by log-probability over length ** `length_penalty`. A sentence leaves the batch once its
+    leader has ended. Without a penalty nothing could overtake it; with one, what does is mostly a repetition.
     """
     results: dict[int, Hypothesis] = {}
     beams = _Beams.opening(len(limits), limits.device)
@@ -50,9 +51,7 @@ def search(
     while len(sentences):
         log_probs, state = decoder.step(state, last)
         beams, rows = beams.extend(log_probs.float(), end, beam_size, length_penalty)
-        # Without a length penalty scores only fall, so nothing can overtake a leader that has ended.
-        done = beams.ended.all(dim=1) if length_penalty else beams.ended[:, 0]
-        done = done | (limits[sentences] <= beams.tokens.size(2))
+        done = beams.ended[:, 0] | (limits[sentences] <= beams.tokens.size(2))
         any_done = bool(done.any())
         if any_done:
             results.update(zip(sentences[done].tolist(), beams.keep(done).leaders(end), strict=True))
