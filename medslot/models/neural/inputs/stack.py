@@ -16,6 +16,7 @@ from medslot.models.neural.bilstm import BiLstm
 from medslot.models.neural.inputs.base import Input
 from medslot.models.neural.inputs.contextual import ContextualInput
 from medslot.models.neural.inputs.hashed import HashedInput
+from medslot.models.neural.inputs.known_values import KnownValuesInput
 from medslot.models.neural.inputs.radicals import RadicalInput, read_radicals
 from medslot.models.neural.inputs.settings import ContextualSettings, VectorSettings
 from medslot.models.pretraining.characters import CharacterConfig, CharacterModel, train_characters
@@ -40,6 +41,8 @@ class StackConfig(NeuralConfig):
     """How many of the encoder's lowest layers stay as they are or, below 1, what share of them."""
     hashed_width: int = Field(default=0, ge=0)
     """Above 0, embeddings of hashed words, affixes and shapes are an input."""
+    known_values_width: int = Field(default=0, ge=0)
+    """Above 0, how often each word and phrase is a value in the labels and the unpaired slots is an input."""
     vectors: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], VectorSettings | None] = Field(default_factory=dict)
     """Sets of word vectors, each under a name of your choice."""
     contextual: ContextualSettings | None = None
@@ -117,6 +120,8 @@ def _inputs(config: StackConfig, source: Sources | Path) -> list[Input]:
     inputs += [_vectors(config, name, settings, source) for name, settings in config.vectors.items() if settings]
     if config.contextual:
         inputs.append(_contextual(config, config.contextual, source))
+    if config.known_values_width:
+        inputs.append(_known_values(config, source))
     return inputs + radicals
 
 
@@ -150,7 +155,7 @@ def _vectors(config: StackConfig, name: str, settings: VectorSettings, source: S
         vectors = read_vectors(settings.path, settings.max_words)
     else:
         texts = read_texts(settings.text).train if settings.text else texts_of(source.data)
-        segmenter = Segmenter(tokenizer(config.tokenizer, config.language), config.max_tokens)
+        segmenter = _segmenter(config)
         logger.info("Training the %s vectors on %d texts", name, len(texts))
         vectors = train_vectors([part.words for text in texts for part in segmenter.split(text)], settings, config.seed)
     return VectorInput.create(name, settings, vectors, config.word_dropout)
@@ -172,3 +177,13 @@ def _radicals(config: StackConfig, source: Sources | Path) -> Input:
     if isinstance(source, Path):
         return RadicalInput.restore(source, config.radical_width)
     return RadicalInput(read_radicals(config.unihan or cached("unihan")), config.radical_width)
+
+
+def _known_values(config: StackConfig, source: Sources | Path) -> Input:
+    if isinstance(source, Path):
+        return KnownValuesInput.restore(source, config.known_values_width)
+    return KnownValuesInput.create(source.data, _segmenter(config), config.known_values_width)
+
+
+def _segmenter(config: StackConfig) -> Segmenter:
+    return Segmenter(tokenizer(config.tokenizer, config.language), config.max_tokens)
