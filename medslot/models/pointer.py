@@ -15,6 +15,7 @@ from medslot.models.neural.inputs.stack import InputStack, Prepared, StackConfig
 from medslot.models.neural.model import NeuralModel
 from medslot.models.neural.pointer_decoder import STOP, PointerDecoder, PointerSteps
 from medslot.models.neural.search import Hypothesis, search
+from medslot.models.neural.tag_votes import TagVotes
 from medslot.models.tagger import TagHead
 from medslot.preprocessing.bio import token_range
 from medslot.preprocessing.segments import Labels, Segment
@@ -27,7 +28,9 @@ PointerExample = tuple[Prepared, Tensor, Tensor]
 class PointerConfig(StackConfig):
     decoder_width: int = Field(default=128, ge=1)
     tagging_weight: float = Field(default=1.0, ge=0)
-    """The weight of a BIO loss on the encoder, which speeds learning and plays no part in decoding."""
+    """The weight of a BIO loss on the encoder, which speeds learning."""
+    tags_vote: bool = False
+    """Whether those BIO tags also have a say in where each slot starts and ends."""
     beam_size: int = Field(default=1, ge=1)
     stop_penalty: float = 0.0
     """Taken from the score of stopping: more trades precision for recall."""
@@ -78,9 +81,11 @@ class PointerGenerator(NeuralModel[PointerConfig, PointerExample]):
         return pointing + self.config.tagging_weight * network.tagging.loss(vectors, is_real, tags)
 
     def label_batch(self, segments: list[Segment]) -> list[Labels]:
-        stack, decoder = self.network.stack, self.network.decoder
-        memory = decoder.remember(*stack([stack.prepare(segment) for segment in segments]))
-        steps = PointerSteps(decoder, memory, self.config.stop_penalty)
+        stack, decoder, tagging = self.network.stack, self.network.decoder, self.network.tagging
+        vectors, is_real = stack([stack.prepare(segment) for segment in segments])
+        memory = decoder.remember(vectors, is_real)
+        votes = TagVotes(tagging.emit(vectors), is_real, tagging.tags, self.labels) if self.config.tags_vote else None
+        steps = PointerSteps(decoder, memory, self.config.stop_penalty, votes)
         # Two steps a slot, and values that several drugs share can outnumber the tokens.
         limits = 4 * memory.is_real.sum(dim=1)
         hypotheses = search(steps, (decoder.first_state(memory), 0), limits, STOP, STOP, self.config.beam_size)

@@ -8,6 +8,9 @@ from medslot.models.neural.inputs.transformer import TransformerInput
 from medslot.models.neural.pointer_decoder import PointerDecoder, PointerSteps
 from medslot.models.neural.pretrained import load_pretrained
 from medslot.models.neural.search import search
+from medslot.models.neural.tag_votes import TagVotes
+from medslot.models.relations.pairs import Mentions
+from medslot.models.relations.span_tags import SpanTags
 from medslot.preprocessing.segments import Segment
 from medslot.preprocessing.tokens import regex_tokens
 from tests.model_suite import write_tiny_encoder
@@ -39,6 +42,35 @@ def test_beam_search_finds_what_greedy_misses_and_keeps_to_each_limit():
     arguments = (Bigrams([empty, trap, endless]), torch.arange(3), torch.tensor([9, 9, 4]), END, END)
     assert [found.tokens for found in search(*arguments)] == [[], [1], [3, 3, 3, 3]]
     assert [found.tokens for found in search(*arguments, beam_size=5)] == [[], [2], [3, 3, 3, 3]]
+
+
+def test_a_search_with_a_length_penalty_stops_when_its_leader_has_ended():
+    decoder = Bigrams([[[0.0, 0.9, 0.1], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]])
+    (found,) = search(decoder, torch.arange(1), torch.tensor([50]), END, END, beam_size=2, length_penalty=1)
+    assert found.tokens == [1]
+
+
+def test_tags_vote_for_where_a_slot_starts_and_ends():
+    emissions = 9 * torch.eye(3)[torch.tensor([[0, 1, 2, 0, 2], [0, 0, 1, 2, 2]])]
+    votes = TagVotes(emissions, torch.arange(5) < torch.tensor([[5], [4]]), ["O", "B-x", "I-x"], ["x"])
+    sentences = torch.arange(2)
+    assert (votes.opening(sentences) == 0).nonzero().tolist() == [[0, 0], [0, 1 + 1], [1, 0], [1, 1 + 2]]
+    closing = votes.closing(sentences, torch.tensor([1, 2]), torch.zeros_like(sentences))
+    # The second slot ends with its sentence, whatever the padding says.
+    assert (closing[:, 2:] > -0.01).nonzero().tolist() == [[0, 0], [1, 1]]
+
+
+def test_span_tags_learn_entities_that_overlap():
+    tags, vectors = SpanTags(4, labels=2), torch.eye(4)
+    gold = Mentions(torch.tensor([[1, 2], [1, 4]]), torch.tensor([0, 1]), torch.zeros(0, 3))
+    optimizer = torch.optim.SGD(tags.parameters(), lr=1)
+    for _ in range(30):
+        optimizer.zero_grad()
+        tags.loss(vectors, gold).backward()
+        optimizer.step()
+    ranges = torch.triu_indices(5, 5, offset=1).T
+    found = (tags.chances(vectors, ranges) > 0.5).nonzero()
+    assert [(ranges[span].tolist(), label) for span, label in found.tolist()] == [([1, 2], 0), ([1, 4], 1)]
 
 
 @torch.no_grad()

@@ -54,7 +54,8 @@ REVIEWS = [review(a, b, verb) for a in DRUGS for b in DRUGS if a != b for verb i
 
 @pytest.mark.parametrize("config", ["relations-joint", "relations-sequential"])
 def test_overlaps_and_links_across_sentences_are_learnt(config, tmp_path):
-    model = create_model(config, WITHOUT_ENCODER | {"epochs": 30, "batch_size": 4, "validate_every": 30})
+    settings = {"known_values_width": 0, "epochs": 30, "batch_size": 4, "validate_every": 30}
+    model = create_model(config, WITHOUT_ENCODER | settings)
     report = model.fit(TrainingData(REVIEWS, REVIEWS), Run())
     assert report.details["dev_relation_f1"] == pytest.approx(
         {"model": 1, "link every pair": 2 / 3, "link the nearest": 2 / 3}

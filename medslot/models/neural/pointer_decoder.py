@@ -10,6 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
+from medslot.models.neural.tag_votes import TagVotes
+
 STOP = 0
 _REACH = 16
 
@@ -139,8 +141,10 @@ class PointerDecoder(nn.Module):
 class PointerSteps:
     """The decoder over one batch, for `search`. Its state is the hypotheses and the number of steps taken."""
 
-    def __init__(self, decoder: PointerDecoder, memory: Memory, stop_penalty: float = 0.0) -> None:
-        self.decoder, self.memory, self.stop_penalty = decoder, memory, stop_penalty
+    def __init__(
+        self, decoder: PointerDecoder, memory: Memory, stop_penalty: float = 0.0, votes: TagVotes | None = None
+    ) -> None:
+        self.decoder, self.memory, self.stop_penalty, self.votes = decoder, memory, stop_penalty, votes
 
     def step(self, state: tuple[PointerState, int], tokens: Tensor) -> tuple[Tensor, tuple[PointerState, int]]:
         rows, taken = state
@@ -161,6 +165,8 @@ class PointerSteps:
         _, (hidden, cell) = decoder.lstm(written[:, None], (state.hidden[None], state.cell[None]))
         state = replace(state, hidden=hidden[0], cell=cell[0])
         scores = decoder.opening_scores(self.memory, state)
+        if self.votes:
+            scores += self.votes.opening(state.sentence)
         # No slot may start inside a drug's name or inside another slot of the same drug, so decoding cannot loop.
         repeats = pad(state.in_group.repeat_interleave(decoder.label_count, dim=1), (1, 0))
         scores[:, STOP] -= self.stop_penalty
@@ -169,4 +175,6 @@ class PointerSteps:
     def _close(self, state: PointerState, opening: Tensor) -> tuple[Tensor, PointerState]:
         state = replace(state, start=opening // self.decoder.label_count, label=opening % self.decoder.label_count)
         scores = self.decoder.closing_scores(self.memory, state.sentence, state.start, state.label)
+        if self.votes:
+            scores += self.votes.closing(state.sentence, state.start, state.label)
         return pad(scores, (1, 0), value=-torch.inf), state

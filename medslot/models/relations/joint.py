@@ -14,6 +14,7 @@ from medslot.models.neural.inputs.stack import InputStack, Prepared
 from medslot.models.neural.loop import Loss
 from medslot.models.relations.base import RelationConfig, RelationModel, poolers_of
 from medslot.models.relations.pairs import Mentions, PairClassifier, RangePooler
+from medslot.models.relations.span_tags import SpanTags
 from medslot.preprocessing.bio import token_range
 from medslot.preprocessing.segments import Labels, Segment
 
@@ -28,6 +29,10 @@ class JointConfig(RelationConfig):
     max_span_tokens: int = Field(default=10, ge=1)
     negative_spans: int = Field(default=100, ge=1)
     """The most spans that are no entity that a segment is trained on."""
+    tagging_weight: float = Field(default=0.0, ge=0)
+    """Above 0, BIO tags are learnt too, with this weight, and a span's score is the mean of the two opinions."""
+    min_score: float = Field(default=0.5, gt=0, lt=1)
+    """The least score of an entity that is kept."""
 
 
 class SpanClassifier(nn.Module):
@@ -53,9 +58,9 @@ class SpanClassifier(nn.Module):
 
 
 class JointNetwork(nn.Module):
-    def __init__(self, stack: InputStack, spans: SpanClassifier, pairs: PairClassifier) -> None:
+    def __init__(self, stack: InputStack, spans: SpanClassifier, pairs: PairClassifier, tags: SpanTags | None) -> None:
         super().__init__()
-        self.stack, self.spans, self.pairs = stack, spans, pairs
+        self.stack, self.spans, self.pairs, self.tags = stack, spans, pairs, tags
 
 
 class JointRelations(RelationModel[JointConfig, JointExample]):
@@ -71,7 +76,8 @@ class JointRelations(RelationModel[JointConfig, JointExample]):
     def assemble_network(self, stack: InputStack) -> None:
         spans = SpanClassifier(stack.width, len(self.labels), self.config.max_span_tokens)
         pairs = PairClassifier(stack.width, self.labels, self.types, self.config.dropout)
-        self.network = JointNetwork(stack, spans, pairs)
+        tags = SpanTags(stack.width, len(self.labels)) if self.config.tagging_weight else None
+        self.network = JointNetwork(stack, spans, pairs, tags)
 
     def encode(self, segment: Segment) -> JointExample:
         mentions = self.network.pairs.mentions(segment, segment.gold.entities, segment.gold.relations)
@@ -82,6 +88,9 @@ class JointRelations(RelationModel[JointConfig, JointExample]):
         mentions = [gold.to(self.device) for _, gold in batch]
         logits, classes = zip(*map(self._sampled_spans, poolers, mentions), strict=True)
         entities = cross_entropy(torch.cat(logits).float(), torch.cat(classes))
+        if tags := self.network.tags:
+            tagging = sum(tags.loss(pooler.vectors, gold) for pooler, gold in zip(poolers, mentions, strict=True))
+            entities = entities + self.config.tagging_weight * tagging / sum(len(pooler.vectors) for pooler in poolers)
         relations = self.network.pairs.loss(poolers, mentions, self.config.negative_pairs)
         return {"loss": entities + relations, "entities": entities, "relations": relations}
 
@@ -105,8 +114,12 @@ class JointRelations(RelationModel[JointConfig, JointExample]):
     def _entities(self, segment: Segment, pooler: RangePooler) -> list[Entity]:
         """Entities of different labels may overlap. Of two with one label that do, the surer stays."""
         ranges = self.network.spans.candidates(pooler)
-        scores, classes = self.network.spans(pooler, ranges).softmax(dim=1).max(dim=1)
-        found = zip(*(values[classes > 0].tolist() for values in (scores, classes, ranges)), strict=True)
+        chances = self.network.spans(pooler, ranges).softmax(dim=1)[:, 1:]
+        if self.network.tags:
+            chances = (chances + self.network.tags.chances(pooler.vectors, ranges)) / 2
+        scores, numbers = chances.max(dim=1)
+        is_kept = scores >= self.config.min_score
+        found = zip(*(values[is_kept].tolist() for values in (scores, numbers, ranges)), strict=True)
         taken: set[tuple[int, int]] = set()
         entities = []
         for score, number, (first, after) in sorted(found, reverse=True):
@@ -114,5 +127,5 @@ class JointRelations(RelationModel[JointConfig, JointExample]):
             if taken.isdisjoint(cells):
                 taken |= cells
                 start, end = segment.tokens[first][0], segment.tokens[after - 1][1]
-                entities.append(Entity(self.labels[number - 1], start, end, segment.text[start:end], round(score, 4)))
+                entities.append(Entity(self.labels[number], start, end, segment.text[start:end], round(score, 4)))
         return sorted(entities, key=lambda entity: (entity.start, entity.end))
