@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
+from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
@@ -23,6 +24,8 @@ class TaggerConfig(StackConfig):
     """Without it, each token is trained on its own. Decoding keeps to valid BIO either way."""
     outside_penalty: float = 0.0
     """Taken from the score of O when predicting: more trades precision for recall."""
+    min_score: float = Field(default=0.0, ge=0, le=1)
+    """Spans that score lower are dropped. Even the best path of tags can hold one that is probably wrong."""
 
 
 class TagHead(nn.Module):
@@ -90,4 +93,5 @@ class Tagger(NeuralModel[TaggerConfig, TaggedExample]):
 
     def label_batch(self, segments: list[Segment]) -> list[Labels]:
         vectors, is_real = self.network.stack([self.network.stack.prepare(segment) for segment in segments])
-        return self.network.head.label(vectors, is_real, segments, self.config.outside_penalty)
+        found = self.network.head.label(vectors, is_real, segments, self.config.outside_penalty)
+        return [Labels([e for e in labels.entities if (e.score or 0) >= self.config.min_score]) for labels in found]

@@ -43,4 +43,8 @@ class NeuralConfig(ModelConfig, LoopConfig):
 
     swap_values: float = Field(default=0.0, ge=0, le=1)
     """The share of training sentences whose values are swapped for others of the same label, anew each epoch."""
+    swap_by_frequency: bool = False
+    """Whether common values are swapped in more often than rare ones."""
+    empty_share: float = Field(default=1.0, gt=0, le=1)
+    """The share of the sentences with no label that an epoch trains on, drawn anew each time."""
     predict_batch_size: int = Field(default=64, ge=1)

@@ -14,21 +14,26 @@ from medslot.preprocessing.tokens import Tokenizer
 
 
 class ValueSwapper:
-    """Draws from the distinct values of each label, so that rare ones are seen as often as common ones."""
+    """Draws from the distinct values of each label, so that rare ones are seen as often as common ones.
 
-    def __init__(self, slots: Iterable[Slot], rate: float = 0.7) -> None:
-        values: dict[str, set[str]] = defaultdict(set)
+    With `by_frequency`, a value is drawn as often as the slots hold it.
+    """
+
+    def __init__(self, slots: Iterable[Slot], rate: float = 0.7, *, by_frequency: bool = False) -> None:
+        values: dict[str, list[str]] = defaultdict(list)
         for slot in slots:
             if value := slot.value.strip():
-                values[slot.label].add(value)
-        self._values = {label: sorted(found) for label, found in values.items()}
+                values[slot.label].append(value)
+        self._values = {label: sorted(found if by_frequency else set(found)) for label, found in values.items()}
         self._rate = rate
 
     @classmethod
-    def from_data(cls, segments: Iterable[Segment], unpaired_slots: Iterable[Document]) -> Self:
+    def from_data(
+        cls, segments: Iterable[Segment], unpaired_slots: Iterable[Document], *, by_frequency: bool = False
+    ) -> Self:
         """Pool the values of labelled segments and of unpaired slots."""
         groups = [segment.gold.slots for segment in segments] + [document.slots for document in unpaired_slots]
-        return cls(slot for slots in groups for slot in slots)
+        return cls((slot for slots in groups for slot in slots), by_frequency=by_frequency)
 
     def swap(self, segment: Segment, tokenize: Tokenizer, rng: random.Random) -> Segment:
         """Return a segment with about `rate` of its values changed. One with overlaps or gaps is left as it is."""

@@ -6,8 +6,11 @@ import torch
 from medslot.document import Document, Slot
 from medslot.errors import ConfigError, ModelError, OutputError
 from medslot.formats.jsonl import write_documents
+from medslot.models.base import Run
 from medslot.models.data import read_training_data
 from medslot.models.folder import load_model
+from medslot.models.pointer import PointerGenerator
+from medslot.models.registry import create_model
 from medslot.models.train import train
 from tests.model_suite import write_tiny_encoder, write_toy_data
 from tests.models.tiny_generators import write_tiny_t5
@@ -168,3 +171,22 @@ def test_damaged_and_newer_folders_are_refused(data, tmp_path):
     (tmp_path / "model.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(ModelError, match="format 99"):
         load_model(tmp_path)
+
+
+def test_an_epoch_keeps_every_labelled_sentence_and_a_fresh_share_of_the_others(data, tmp_path, monkeypatch):
+    batches, loss = [], PointerGenerator.loss
+    monkeypatch.setattr(PointerGenerator, "loss", lambda *call: batches.append(call[1]) or loss(*call))
+    train("lstm-copy", data, tmp_path, {**TINY, "batch_size": 64, "empty_share": 0.25})
+    empty = [frozenset(id(example) for example in batch if not len(example[1])) for batch in batches]
+    assert [(len(batch), len(kept)) for batch, kept in zip(batches, empty, strict=True)] == [(56 + 2, 2)] * 3
+    assert len(set(empty)) > 1
+
+
+def test_a_tagger_drops_the_spans_that_score_below_its_least(data):
+    training = read_training_data(data)
+    model = create_model("tagger", {"encoder": None, "tokenizer": "regex", "epochs": 1, "min_score": 0})
+    model.fit(training, Run())
+    scores = sorted(entity.score for document in model.predict(training.dev) for entity in document.entities)
+    model.config = model.config.model_copy(update={"min_score": scores[-1]})
+    kept = {entity.score for document in model.predict(training.dev) for entity in document.entities}
+    assert scores[0] < scores[-1] and kept == {scores[-1]}

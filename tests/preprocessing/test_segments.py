@@ -111,3 +111,11 @@ def test_swapped_values_keep_their_offsets():
     swapped, moved = swapper.swap_text(text, entities, random.Random(0))
     assert swapped == "Give folic acid two tablets daily"
     assert moved == [entity(swapped, "dose", "two tablets"), entity(swapped, "name", "folic acid")]
+
+
+@pytest.mark.parametrize(("by_frequency", "share"), [(False, 0.5), (True, 0.9)])
+def test_values_are_drawn_evenly_or_as_often_as_they_occur(by_frequency, share):
+    swapper = ValueSwapper([Slot("name", "iron")] * 9 + [Slot("name", "zinc")], rate=1.0, by_frequency=by_frequency)
+    rng = random.Random(0)
+    drawn = [swapper.swap_text("senna", [entity("senna", "name", "senna")], rng)[0] for _ in range(400)]
+    assert drawn.count("iron") / len(drawn) == pytest.approx(share, abs=0.08)

@@ -74,14 +74,17 @@ class NeuralModel(SegmentModel[NeuralConfigT], Generic[NeuralConfigT, Example]):
             return self.length(segment), self.encode(segment)
 
         plain = [measured(segment) for segment in segments]
-        swapper = ValueSwapper.from_data(segments, data.unpaired_slots)
+        swapper = ValueSwapper.from_data(segments, data.unpaired_slots, by_frequency=self.config.swap_by_frequency)
+        empty = [index for index, segment in enumerate(segments) if not (segment.gold.entities or segment.gold.slots)]
 
         def examples(rng: random.Random) -> list[tuple[int, Example]]:
+            skipped = set(rng.sample(empty, int(len(empty) * (1 - self.config.empty_share))))
             return [
                 measured(swapper.swap(segment, self.segmenter.tokenize, rng))
                 if segment.gold.entities and rng.random() < self.config.swap_values
                 else example
-                for segment, example in zip(segments, plain, strict=True)
+                for index, (segment, example) in enumerate(zip(segments, plain, strict=True))
+                if index not in skipped
             ]
 
         dev_segments = self.labelled_segments(data.dev) if self.config.select == "loss" else []
