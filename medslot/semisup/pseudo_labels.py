@@ -1,5 +1,6 @@
 """Labels that a model gave, and the filters that decide which of them are fit to learn from."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -22,13 +23,32 @@ def confidence(document: Document) -> float:
     The mean, not the least: reasons and durations score lowest, and a filter on the least would leave out
     just the sentences that hold them.
     """
-    return fmean([1.0 if entity.score is None else entity.score for entity in document.entities] or [1.0])
+    return fmean([_score(entity) for entity in document.entities] or [1.0])
 
 
 def agreement(first: Document, second: Document) -> float:
     """Return the span F1 between two labellings of one text, or 1 if both are empty."""
     one, other = ({(e.label, e.start, e.end) for e in document.entities} for document in (first, second))
     return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1.0
+
+
+def vote(opinions: Sequence[Document], least: float) -> Document:
+    """Return the spans whose mean score over some labellings of one text is at least `least`. Of two that overlap,
+    the surer stays. The relations are those of the first labelling whose two ends stay.
+    """
+    scores: dict[Entity, float] = defaultdict(float)
+    for entity in (entity for opinion in opinions for entity in opinion.entities):
+        scores[replace(entity, score=None, concept=None)] += _score(entity) / len(opinions)
+    kept: list[Entity] = []
+    for entity, score in sorted(scores.items(), key=lambda item: -item[1]):
+        if score >= least and all(entity.end <= other.start or other.end <= entity.start for other in kept):
+            kept.append(replace(entity, score=round(score, 4)))
+    kept.sort(key=lambda entity: entity.start)
+    first, places = opinions[0], {(e.label, e.start, e.end): number for number, e in enumerate(kept)}
+    numbers = {old: places[key] for old, e in enumerate(first.entities) if (key := (e.label, e.start, e.end)) in places}
+    links = (link for link in first.relations if link.head in numbers and link.tail in numbers)
+    relations = [replace(link, head=numbers[link.head], tail=numbers[link.tail]) for link in links]
+    return Document(first.id, first.text, kept, relations)
 
 
 def overlay(trusted: Sequence[Entity], document: Document) -> Document:
@@ -42,3 +62,7 @@ def overlay(trusted: Sequence[Entity], document: Document) -> Document:
 def complete_pair(pair: Document, predicted: Document) -> Document:
     """Label a loose pair: its row's values where the line holds them, and the prediction for what rows never say."""
     return overlay(align(pair.text, pair.slots).entities, predicted)
+
+
+def _score(entity: Entity) -> float:
+    return 1.0 if entity.score is None else entity.score

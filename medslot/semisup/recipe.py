@@ -17,13 +17,15 @@ from medslot.models.folder import MANIFEST, load_model, read_manifest, save_mode
 from medslot.models.registry import create_model, model_from_values
 from medslot.models.training_config import NeuralConfig
 from medslot.preprocessing.alignment import with_spans
-from medslot.semisup.pseudo_labels import agreement, complete_pair, confidence, overlay, sentences_of
+from medslot.semisup.pseudo_labels import agreement, complete_pair, confidence, overlay, sentences_of, vote
 from medslot.semisup.selection import choose_at_random, choose_sentences
 
 logger = logging.getLogger(__name__)
 
 _LEARNER = "learner"
-_PASSED_ON = {"seed", "language", "tokenizer", "split_sentences", "max_tokens", "epochs", "encoder"}
+_READING = {"seed", "language", "tokenizer", "split_sentences", "max_tokens"}
+_PASSED_ON = _READING | {"epochs", "encoder"}
+_SEED_STEP = 1000
 _CANDIDATES_PER_SENTENCE = 20
 _ONE_IN_DEV = 10
 
@@ -40,6 +42,10 @@ class SemisupConfig(ModelConfig):
     """In a round of self-training, which has more sentences. It is never more than `epochs`."""
     rounds: int = Field(default=1, ge=0)
     use_unpaired_slots: bool = True
+    co_teachers: list[str] = Field(default_factory=list)
+    """More configs to train on the labels, which vote with the teacher. `learner` is it again, with a new seed."""
+    min_vote: float = Field(default=0.35, gt=0, le=1)
+    """A span is taught if its mean score over the teachers is at least this."""
     confidence: float = Field(default=0.0, ge=0, le=1)
     """A sentence is left out if the mean score of its spans is lower."""
     second_opinion: str | None = None
@@ -80,13 +86,21 @@ class SemisupModel(Model[SemisupConfig]):
             labelled = self._first_labels(pool, labelled)
         report = Report()
         teacher = self._round(0, labelled, run, report)
-        sentences = self._choose(pool, labelled.train) if has_labels else labelled.train
-        for number in range(1, config.rounds + 1 if sentences or data.pairs else 0):
-            taught = self._pseudo_label(teacher, sentences, labelled, has_labels)
-            taught += self._loose_pairs(teacher, data.pairs)
-            logger.info("Round %d: learning from %d model-labelled sentences", number, len(taught))
-            train = labelled.train + taught if has_labels else taught
-            teacher = self._round(number, replace(labelled, train=train), run, report)
+        if config.rounds and (pool or data.pairs or not has_labels):
+            sentences = self._choose(pool, labelled.train) if has_labels else labelled.train
+            co_teachers = config.co_teachers if has_labels and sentences else []
+            votes = [
+                self._train_helper(name, number, labelled, run, report).predict(sentences)
+                for number, name in enumerate(co_teachers, start=1)
+            ]
+            check = config.second_opinion and self._train_helper(config.second_opinion, 0, labelled, run, report)
+            second = check.predict(sentences) if check else None
+            for number in range(1, config.rounds + 1):
+                predicted = teacher.predict(sentences) if has_labels else _extended(sentences, teacher)
+                taught = self._pseudo_labels(predicted, votes, second) + self._loose_pairs(teacher, data.pairs)
+                logger.info("Round %d: learning from %d model-labelled sentences", number, len(taught))
+                train = labelled.train + taught if has_labels else taught
+                teacher = self._round(number, replace(labelled, train=train), run, report)
         self.labels = self.learner.labels
         return report
 
@@ -103,29 +117,27 @@ class SemisupModel(Model[SemisupConfig]):
         self.learner = load_model(folder / _LEARNER)
 
     def _round(self, number: int, data: TrainingData, run: Run, report: Report) -> Model[Any]:
-        """Train one learner, or load it if an interrupted run had finished it."""
-        state = run.checkpoints / f"round-{number}" if run.checkpoints else None
-        if state and (state / _LEARNER / MANIFEST).exists():
-            learner, result = load_model(state / _LEARNER), read_manifest(state / _LEARNER)["training"]
-            report.resumed_seconds += sum(row["seconds"] for row in result["history"])
-            report.resumed_cpu_seconds += sum(row["cpu_seconds"] for row in result["history"])
-        else:
-            learner = self._new_learner(is_student=number > 0)
-            fitted = learner.fit(data, Run(state, run.on_epoch))
-            result = {"dev_f1": fitted.dev_f1, "history": fitted.history}
-            report.resumed_seconds += fitted.resumed_seconds
-            report.resumed_cpu_seconds += fitted.resumed_cpu_seconds
-            if state:
-                save_model(learner, state / _LEARNER, result)
+        learner = self._new_learner(is_student=number > 0)
+        self.learner, result = _fit_once(learner, f"round-{number}", data, run, report)
         report.history += [{"round": number, **row} for row in result["history"]]
         report.details.setdefault("round_dev_f1", []).append(result["dev_f1"])
-        self.learner, report.dev_f1 = learner, result["dev_f1"]
-        return learner
+        report.dev_f1 = result["dev_f1"]
+        return self.learner
 
-    def _new_learner(self, is_student: bool) -> Model[Any]:
+    def _train_helper(self, name: str, number: int, data: TrainingData, run: Run, report: Report) -> Model[Any]:
+        """Train a co-teacher or, as number 0, the second opinion."""
+        logger.info("Training %s to check the teacher", name)
+        seed = {"seed": (self.config.seed + (number + 1) * _SEED_STEP) % 2**31}
+        if name == _LEARNER:
+            helper = self._new_learner(is_student=False, changes=seed)
+        else:
+            helper = create_model(name, self.config.model_dump(include=_READING, exclude_unset=True) | seed)
+        return _fit_once(helper, f"helper-{number}", data, Run(run.checkpoints), report)[0]
+
+    def _new_learner(self, is_student: bool, changes: Mapping[str, Any] | None = None) -> Model[Any]:
         config = self.config
         passed_on = config.model_dump(include=_PASSED_ON, exclude_unset=True, exclude_none=True)
-        values = merge(read_config(config.learner, passed_on), config.settings)
+        values = {**merge(read_config(config.learner, passed_on), config.settings), **(changes or {})}
         if is_student and config.student_epochs:
             values["epochs"] = min(config.student_epochs, values.get("epochs", config.student_epochs))
         return model_from_values(values, f"{config.learner} (the learner)")
@@ -162,21 +174,39 @@ class SemisupModel(Model[SemisupConfig]):
         aligned = [with_spans(document)[0] for document in labelled]
         return choose_sentences(pool, aligned, config.max_sentences, config.hard_labels)
 
-    def _pseudo_label(
-        self, teacher: Model[Any], sentences: list[Document], labelled: TrainingData, has_labels: bool
+    def _pseudo_labels(
+        self, predicted: list[Document], votes: list[list[Document]], second: list[Document] | None
     ) -> list[Document]:
         config = self.config
-        predicted = teacher.predict(sentences) if has_labels else _extended(sentences, teacher)
-        if config.second_opinion:
-            other = create_model(config.second_opinion, {"seed": config.seed})
-            other.fit(labelled, Run())
-            pairs = zip(predicted, other.predict(sentences), strict=True)
-            predicted = [own for own, second in pairs if agreement(own, second) >= config.agreement]
+        if votes:
+            predicted = [vote(opinions, config.min_vote) for opinions in zip(predicted, *votes, strict=True)]
+        if second is not None:
+            pairs = zip(predicted, second, strict=True)
+            predicted = [own for own, other in pairs if agreement(own, other) >= config.agreement]
         return [document for document in predicted if confidence(document) >= config.confidence]
 
     def _loose_pairs(self, teacher: Model[Any], pairs: list[Document]) -> list[Document]:
         chosen = choose_at_random(pairs, self.config.max_sentences, self.config.seed)
         return [complete_pair(pair, own) for pair, own in zip(chosen, teacher.predict(chosen), strict=True)]
+
+
+def _fit_once(
+    model: Model[Any], name: str, data: TrainingData, run: Run, report: Report
+) -> tuple[Model[Any], dict[str, Any]]:
+    """Train a model, or load it if an interrupted run had finished it. Return it with its dev F1 and history."""
+    state = run.checkpoints / name if run.checkpoints else None
+    if state and (state / _LEARNER / MANIFEST).exists():
+        result = read_manifest(state / _LEARNER)["training"]
+        report.resumed_seconds += sum(row["seconds"] for row in result["history"])
+        report.resumed_cpu_seconds += sum(row["cpu_seconds"] for row in result["history"])
+        return load_model(state / _LEARNER), result
+    fitted = model.fit(data, Run(state, run.on_epoch))
+    result = {"dev_f1": fitted.dev_f1, "history": fitted.history}
+    report.resumed_seconds += fitted.resumed_seconds
+    report.resumed_cpu_seconds += fitted.resumed_cpu_seconds
+    if state:
+        save_model(model, state / _LEARNER, result)
+    return model, result
 
 
 def _extended(documents: list[Document], model: Model[Any]) -> list[Document]:

@@ -3,13 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from medslot.document import Document, Entity, Slot
+from medslot.document import Document, Entity, Relation, Slot
 from medslot.models.base import Run
 from medslot.models.crf import CrfModel
 from medslot.models.data import TrainingData
+from medslot.models.dictionary import DictionaryModel
 from medslot.models.folder import load_model
 from medslot.models.registry import create_model
-from medslot.semisup.pseudo_labels import agreement, complete_pair
+from medslot.semisup.pseudo_labels import agreement, complete_pair, vote
 from medslot.semisup.selection import choose_sentences
 from tests.model_suite import spans, toy_documents
 
@@ -56,6 +57,43 @@ def test_a_finished_round_is_not_trained_again(tmp_path, fitted_on):
     shutil.rmtree(tmp_path / "state" / "round-1")
     crf_semisup(tmp_path).fit(data, Run(tmp_path / "state"))
     assert [len(seen.train) for seen in fitted_on] == [24, 48, 48]
+
+
+def test_helpers_are_trained_once_on_the_labels_with_seeds_of_their_own(tmp_path, monkeypatch):
+    seen, fit = [], CrfModel.fit
+    monkeypatch.setattr(CrfModel, "fit", lambda *call: seen.append((call[0].config, call[1])) or fit(*call))
+    model = crf_semisup(tmp_path, co_teachers=["learner"], second_opinion="crf", rounds=2)
+    model.fit(replace(LABELLED, unpaired_text=TEXTS), Run())
+    assert [len(data.train) for _, data in seen] == [24, 24, 24, 48, 48]
+    assert len({config.seed for config, _ in seen[:3]}) == 3
+    assert {config.tokenizer for config, _ in seen} == {"regex"}
+
+
+def test_a_co_teacher_can_outvote_the_teacher(tmp_path, fitted_on, monkeypatch):
+    monkeypatch.setattr(DictionaryModel, "predict", lambda model, documents: list(documents))
+    model = crf_semisup(tmp_path, co_teachers=["dictionary"], min_vote=0.6)
+    model.fit(replace(LABELLED, unpaired_text=TEXTS), Run())
+    assert [document.entities for document in fitted_on[1].train[24:]] == [[]] * 24
+
+
+def test_a_vote_keeps_the_surer_of_two_spans_and_the_relations_of_those_that_stay():
+    text = "oral senna 5 mg daily"
+
+    def opinion(*found, relations=()):
+        entities = [Entity(label, at, at + len(word), word, score) for label, word, at, score in found]
+        return Document("d", text, entities, list(relations))
+
+    links = [Relation("route", 1, 0), Relation("dose", 1, 2)]
+    first = opinion(("route", "oral", 0, 0.6), ("name", "senna", 5, 0.9), ("dose", "5 mg", 11, 0.9), relations=links)
+    voted = vote([first, opinion(("name", "senna", 5, 0.7), ("dose", "5 mg daily", 11, 0.8))], 0.35)
+    assert [(entity.text, entity.score) for entity in voted.entities] == [("senna", 0.8), ("5 mg", 0.45)]
+    assert voted.relations == [Relation("dose", 0, 1)]
+
+
+def test_the_shipped_recipe_takes_another_learner():
+    model = create_model("semisup", {"learner": "crf"})
+    model.fit(replace(LABELLED, unpaired_text=TEXTS), Run())
+    assert [spans(document) for document in model.predict(TEXTS)] == [spans(d) for d in toy_documents(24, seed=3)]
 
 
 def test_notes_alone_give_a_model_that_starts_from_the_rules(tmp_path, cli):
