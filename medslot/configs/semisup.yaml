@@ -1,10 +1,5 @@
-# Self-training around the best tagger, with values swapped in from unpaired slots.
+# Self-training around the best tagger. Three teachers vote, and the unpaired slots give values to count and swap in.
 model: semisup
-learner: tagger
-epochs: 10
-student_epochs: 3
-settings:
-  frozen_layers: 4
-  swap_values: 0.5
-  select: last
-  validate_every: 100
+learner: tagger-few-labels
+co_teachers: [learner, crf]
+student_epochs: 4

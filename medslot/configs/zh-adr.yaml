@@ -1,10 +1,9 @@
-# Our recipe for the Chinese ADR corpus: Chinese BERT beside character embeddings, with swapped values.
-extends: bert-bilstm-crf
+# Our recipe for the Chinese ADR corpus. Its labels came from word lists, so it leans on counts of known values.
+extends: bilstm-crf
 language: zh
-encoder: google-bert/bert-base-chinese
-hashed_width: 64
-word_dropout: 0.1
-lstm_width: 128
-batch_size: 8
-average_decay: 0.99
-swap_values: 0.15
+vectors: {general: null}
+hashed_width: 48
+known_values_width: 64
+dropout: 0.3
+epochs: 6
+validate_every: 2

@@ -1,12 +1,12 @@
 # The teacher knows English from its pretraining, which the grammar cannot teach.
 extends: tagger
-encoder: sentence-transformers/all-MiniLM-L6-v2
 tokenizer: regex
 split_sentences: false
 frozen_layers: 0
+known_values_width: 0
 crf: false
 epochs: 1
 batch_size: 8
-encoder_learning_rate: 2.5e-4
 learning_rate: 3.0e-3
 swap_values: 0.0
+min_score: 0.0

@@ -50,7 +50,12 @@ class TestBertBiLstmCrf(ModelSuite):
     needs_encoder = True
 
 
-@pytest.mark.parametrize("name", ["albert-bilstm-crf", "bert-radical-crf", "pharmaconer", "zh-adr"])
+class TestChineseRecipe(ModelSuite):
+    config = "zh-adr"
+    overrides = QUICK | {"hashed_width": 8}
+
+
+@pytest.mark.parametrize("name", ["albert-bilstm-crf", "bert-radical-crf", "pharmaconer"])
 def test_recipes_are_an_encoder_under_a_bilstm_and_a_crf(name):
     config = create_model(name).config
     assert config.encoder and config.lstm_layers and config.crf

@@ -1,6 +1,0 @@
-# semisup on a small encoder, for ablations.
-extends: semisup
-encoder: sentence-transformers/all-MiniLM-L6-v2
-settings:
-  frozen_layers: 0
-  encoder_learning_rate: 2.5e-4
