@@ -77,6 +77,28 @@ def test_step_by_step_equals_the_full_pass(untrained, config, copying):
     assert float(total) / len(short.target) == pytest.approx(model.loss([short], 0).item(), rel=1e-4)
 
 
+@pytest.mark.parametrize("copying", [False, True])
+@pytest.mark.parametrize("config", CONFIGS)
+@torch.no_grad()
+def test_hypotheses_that_share_a_sentence_score_as_they_would_alone(untrained, config, copying):
+    model = untrained(config, copying=copying)
+    network, start = model.network, model.network.vocabulary.start
+    batch = examples(model, LONG, SHORT)
+
+    def run(chosen, *moves):
+        state = network.begin(Sources.collate(chosen, network.vocabulary.pad, model.device))
+        _, state = network.step(state, torch.full((len(chosen),), start))
+        for rows, tokens in moves:
+            log_probs, state = network.step(network.select(state, torch.tensor(rows)), torch.tensor(tokens))
+        return log_probs[:, : network.vocabulary.writable]
+
+    one, two = batch[1].target[:2]
+    widened = ([0, 0, 1, 1], [one, two, one, two])
+    assert torch.allclose(run(batch, widened)[3], run(batch[1:], ([0], [two]))[0], atol=1e-4)
+    after_one_left = run(batch, widened, ([3, 2], [one, two]))[0]
+    assert torch.allclose(after_one_left, run(batch[1:], ([0], [two]), ([0], [one]))[0], atol=1e-4)
+
+
 @pytest.mark.parametrize("settings", [{}, {"copying": True, "beam_size": 3}])
 @pytest.mark.parametrize("config", CONFIGS)
 def test_restricted_decoding_writes_only_runs_of_the_sentence(untrained, config, settings):

@@ -17,7 +17,7 @@ class StepDecoder(Protocol[State]):
         ...
 
     def select(self, state: State, rows: Tensor) -> State:
-        """Return the state of the given rows, which may repeat."""
+        """Return the state of the given rows, which may repeat. Each sentence that stays has an equal run of them."""
         ...
 
 

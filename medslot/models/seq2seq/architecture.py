@@ -12,7 +12,11 @@ from medslot.models.seq2seq.vocabulary import Vocabulary
 from medslot.preprocessing.segments import Segment
 
 Memory = dict[str, Tensor]
-"""What the encoder made of a batch, batch first. It holds at least `states` (batch, src, memory_width)."""
+"""What the encoder made of a batch, batch first. It holds at least `states` (batch, src, memory_width).
+
+In a beam search, tensors of three dimensions or more keep one row for each sentence, which its hypotheses share.
+Multiply by them with `times_shared`.
+"""
 
 
 class Dropout(nn.Dropout):
@@ -79,6 +83,11 @@ class Architecture(nn.Module, ABC):
         return table(ids.masked_fill(ids >= table.num_embeddings, self.unknown))
 
 
+def times_shared(own: Tensor, shared: Tensor) -> Tensor:
+    """Multiply (rows, steps, m) by (sentences, m, n), where each sentence has an equal run of the rows."""
+    return (own.reshape(len(shared), -1, own.size(2)) @ shared).view(*own.shape[:2], -1)
+
+
 def attention_weights(queries: Tensor, keys: Tensor, is_pad: Tensor) -> Tensor:
     """Take queries (batch, steps, dim), keys (batch, src, dim) and is_pad (batch, src). Return (batch, steps, src)."""
-    return (queries @ keys.mT).masked_fill(is_pad[:, None], -torch.inf).softmax(dim=2)
+    return times_shared(queries, keys.mT).masked_fill(is_pad[:, None], -torch.inf).softmax(dim=2)

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.parametrizations import weight_norm
 
-from medslot.models.seq2seq.architecture import Architecture, Memory, attention_weights
+from medslot.models.seq2seq.architecture import Architecture, Memory, attention_weights, times_shared
 from medslot.models.seq2seq.config import Seq2SeqConfig
 from medslot.models.seq2seq.examples import Sources
 from medslot.models.seq2seq.vocabulary import Vocabulary
@@ -50,7 +50,7 @@ class Conv(Architecture):
         keys = self.out_of_encoder(hidden)
         # Every decoder layer sends a gradient back, so their sum is scaled down.
         keys = keys.detach() + (keys - keys.detach()) / (2 * len(self.decoder))
-        root_length = (~sources.is_pad).sum(dim=1).sqrt()[:, None, None]
+        root_length = (~sources.is_pad).sum(dim=1).sqrt()
         return {"states": (keys + embedded) * _HALF, "keys": keys, "root_length": root_length}
 
     def decode(self, vectors: Tensor, memory: Memory, past: list[Tensor] | None) -> tuple[Tensor, list[Tensor]]:
@@ -69,7 +69,8 @@ class Conv(Architecture):
             present.append(inputs[:, steps:])
             gated = self._convolve(layer, inputs)
             weights = attention_weights((query(gated) + embedded) * _HALF, memory["keys"], memory["is_pad"])
-            attended = (gated + context(weights @ memory["states"] * memory["root_length"])) * _HALF
+            read = times_shared(weights, memory["states"]) * memory["root_length"][:, None, None]
+            attended = (gated + context(read)) * _HALF
             hidden = (hidden + attended) * _HALF
         return self.dropout(self.out_of_decoder(hidden)), present
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from medslot.models.seq2seq.architecture import Architecture, Memory, attention_weights
+from medslot.models.seq2seq.architecture import Architecture, Memory, attention_weights, times_shared
 
 
 class Copier(nn.Module):
@@ -25,7 +25,7 @@ class Copier(nn.Module):
         This is the selective read of Gu et al. 2016. It tells the decoder where it is, even after an unknown word.
         """
         places = holding(tokens, memory).to(memory["states"].dtype)
-        return self.reader(places / places.sum(dim=2, keepdim=True).clamp(min=1) @ memory["states"])
+        return self.reader(times_shared(places / places.sum(dim=2, keepdim=True).clamp(min=1), memory["states"]))
 
     def forward(self, features: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
         """Return the gate (batch, steps, 1) and the probability of copying each position (batch, steps, src)."""

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from medslot.models.neural.bilstm import BiLstm
-from medslot.models.seq2seq.architecture import Architecture, Memory, attention_weights
+from medslot.models.seq2seq.architecture import Architecture, Memory, attention_weights, times_shared
 from medslot.models.seq2seq.config import Seq2SeqConfig
 from medslot.models.seq2seq.examples import Sources
 from medslot.models.seq2seq.vocabulary import Vocabulary
@@ -43,6 +43,6 @@ class Lstm(Architecture):
         past = past or list(memory["opening"].view(len(vectors), 2, -1, self.feature_width).unbind(dim=1))
         hidden, cell = (part.transpose(0, 1).contiguous() for part in past)
         queries, (hidden, cell) = self.decoder(self.dropout(vectors), (hidden, cell))
-        context = attention_weights(queries, memory["keys"], memory["is_pad"]) @ memory["states"]
+        context = times_shared(attention_weights(queries, memory["keys"], memory["is_pad"]), memory["states"])
         features = self.dropout(self.combine(torch.cat([context, queries], dim=2)).tanh())
         return features, [hidden.transpose(0, 1), cell.transpose(0, 1)]

@@ -81,7 +81,7 @@ class T5(Architecture):
     def decode(self, vectors: Tensor, memory: Memory, past: Any) -> tuple[Tensor, Any]:
         decoded = self.pretrained.get_decoder()(
             inputs_embeds=vectors,
-            encoder_hidden_states=memory["states"],
+            encoder_hidden_states=memory["states"].repeat_interleave(len(vectors) // len(memory["states"]), dim=0),
             encoder_attention_mask=~memory["is_pad"],
             cache=past,
             use_cache=vectors.size(1) == 1,

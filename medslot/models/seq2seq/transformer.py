@@ -34,12 +34,13 @@ class Attention(nn.Module):
 
     def forward(self, hidden: Tensor, projected: Tensor, is_pad: Tensor | None = None) -> Tensor:
         """Attend from (batch, steps, width). Without `is_pad` (batch, length), no step sees a later one."""
-        queries = self.queries(hidden).unflatten(2, (self.heads, -1)).transpose(1, 2)
+        # The hypotheses of a sentence attend to its one copy of the source as if they were so many steps.
+        queries = self.queries(hidden).view(len(projected), -1, self.heads, projected.size(4)).transpose(1, 2)
         keys, values = projected.permute(2, 0, 3, 1, 4)
-        visible = None if is_pad is None else ~is_pad[:, None, None]
+        visible = None if is_pad is None else ~is_pad[:: len(hidden) // len(projected), None, None]
         is_causal = is_pad is None and hidden.size(1) > 1
         mixed = functional.scaled_dot_product_attention(queries, keys, values, visible, is_causal=is_causal)
-        return self.output(mixed.transpose(1, 2).flatten(2))
+        return self.output(mixed.transpose(1, 2).reshape(hidden.shape))
 
 
 class _Layer(nn.Module):

@@ -92,7 +92,9 @@ class Translator(nn.Module):
         sentences, memory = state.sentences[rows], state.memory
         # Mostly a beam only reorders within its sentence, and then the large tensors can stay where they are.
         if not torch.equal(sentences, state.sentences):
-            memory = {name: part.index_select(0, rows) for name, part in memory.items()}
+            old_beam, new_beam = len(state.sentences) // len(memory["states"]), int((sentences == sentences[0]).sum())
+            shared = rows[::new_beam] // old_beam
+            memory = {name: part.index_select(0, shared if part.dim() > 2 else rows) for name, part in memory.items()}
         return DecoderState(memory, self.architecture.reorder(state.past, rows), sentences, state.id_count)
 
     def _read(self, sources: Sources) -> Memory:
