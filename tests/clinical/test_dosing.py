@@ -93,6 +93,7 @@ def test_the_text_completes_spans_that_are_cut_short_or_missing(marked, expected
         "[Aspirin] {81 mg}\nprn tramadol",
         "Senna 2 tabs nightly, [aspirin] {81 mg}, metformin 500 mg BID",
         "7 [aspirin] {81 mg}\n8 metformin",
+        "Meds: 1 senna, 2 [aspirin] {81 mg}",
         "1 senna\n2 [aspirin] {81 mg}",
         "Senna max 4 tabs daily; [aspirin] {81 mg}",
     ],
@@ -123,6 +124,12 @@ def test_a_neighbours_dosing_is_left_alone(marked):
 def test_the_daily_total_is_given_only_where_it_follows(dosing, expected):
     (step,) = steps_of(f"[Drug] {{{dosing}}}")
     assert (step.daily_dose_low, step.daily_dose_high, step.dose_unit) == expected
+
+
+@pytest.mark.parametrize("rider", ["+ SSI", "plus sliding scale insulin", "plus correction scale"])
+def test_a_sliding_scale_outside_the_spans_hides_only_its_own_daily_total(rider):
+    assert steps_of(f"[Lispro] {{5 units}} {{tid}} {rider}")[0].daily_dose_high is None
+    assert steps_of(f"[Lantus] {{20 units}} {{daily}}, lispro 5 units {rider}")[0].daily_dose_high == 20
 
 
 def test_each_rule_of_the_grammar_takes_its_example():

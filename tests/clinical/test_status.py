@@ -12,7 +12,6 @@ ACTIVE = [
     "[Zorbitol] - [anxiety|ae]",
     "Continue [amoxicillin] - [rash|ae] is viral.",
     "Can't sleep without [zopiclone].",
-    "The isolate is sensitive to [ceftriaxone], which she takes.",
     "She refused to stop [diazepam].",
     "In 2012 he began [ramipril], which he still takes.",
     "Not taking anything except [metformin].",
@@ -194,7 +193,6 @@ POSSIBLE = [
     "Low threshold to start [vancomycin|possible].",
 ]
 ALLERGIES = [
-    "She is very sensitive to [codeine|allergy].",
     "[Amoxicillin|allergy] - [rash|ae]",
     "- [Bactrim|allergy]: severe [rash|r]",
     "[Penicillin|allergy] ([Bicillin|allergy]) -> [itching|ae]",

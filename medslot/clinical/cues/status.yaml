@@ -120,7 +120,6 @@ cues:
     patterns:
       - (allergic|allergy|allergies|anaphylaxis|anaphylactic|hypersensitiv(e|ity)|intoleran(t|ces?))( reactions?)?( \( [^()]{1,40} \))? (to|of|with)( (medications?|meds|medicines|drugs) :)?
       - (bad|severe|serious|adverse|allergic|anaphylactic) reactions? (with|from|after|following)|(breaks?|broke) out( in( an?)? \S+)? (with|from|on|after)
-      - ((he|she|patient|pt|i) (is|am|was)|he's|she's|i'm)( also| very| quite| highly)? sensitive to(?= <name>)
       - reactions? to|react(s|ed)?( badly)? to|(?<!> )allergies(?= <name>)
       - (allerg(y|ies|ic(?= :))|intolerances?|adrs?)( :| -| includes?|( ,)? (including|notably|namely)| (are|is)( to)?)(?! *$)
       - (?<=<adverse_event> )to(?= <name>)

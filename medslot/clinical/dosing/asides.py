@@ -11,6 +11,10 @@ from medslot.document import Span
 
 _BREAKS = frozenset({"comma", "stop", "then", "close", "name"})
 _LEAD_INS = frozenset({"filler", "to", "of", "on", "total", "take", "open", "article", "doses", "dash"})
+# Kinds and words that may stand between "increase" and its amount.
+_BESIDE_INSULIN = frozenset(
+    {"name", "filler", "article", "daypart", "doses", "of", "more", "another", "basal", "home", "insulin", "my"}
+)
 _LONGEST_ASIDE = 16
 _LONGEST_LEAD = 100
 _LARGEST_INSULIN_STEP = 20
@@ -89,23 +93,31 @@ def mark_changes(phrases: list[Phrase], text: str) -> None:
             _blank(target)
         elif phrase.name == "scale" and not target and not is_conditional:
             phrase.kind = "unsure"  # "40 mg was doubled"
-        elif not target:
+        elif phrase.kind == "change" and not target:
             _blank_possible_increment(phrases, verb)
 
 
 def _blank_possible_increment(phrases: list[Phrase], verb: int) -> None:
-    """With no "to", "increase sertraline 25 mg" may give only the difference, unless a daily timing follows.
+    """With no "to", "increase sertraline 25 mg" may give only the difference, unless a daily timing follows."""
+    if name := list(takewhile(lambda phrase: phrase.kind == "name", phrases[verb + 1 : verb + _LONGEST_ASIDE])):
+        scope = _scope(phrases, verb + len(name))
+        is_daily = any(phrase.kind != "frequency" or (phrase.low or 0) >= 1 for phrase in scope[1:])
+        if scope and scope[0].kind in AMOUNTS and not is_daily:
+            _blank(scope)
 
-    Insulin moves by a few units at a time, so "increase glargine 2 units nightly" is in doubt even then.
-    """
-    name = list(takewhile(lambda phrase: phrase.kind == "name", phrases[verb + 1 : verb + _LONGEST_ASIDE]))
-    scope = _scope(phrases, verb + len(name))
-    if not scope or scope[0].kind not in AMOUNTS:
-        return
-    is_daily = any(phrase.kind != "frequency" or (phrase.low or 0) >= 1 for phrase in scope[1:])
-    is_insulin_step = scope[0].name == "unit" and (scope[0].high or 0) <= _LARGEST_INSULIN_STEP
-    if is_insulin_step or (name and phrases[verb].kind == "change" and not is_daily):
-        _blank(scope)
+
+def mark_insulin_steps(phrases: list[Phrase]) -> None:
+    """Insulin moves by a few units at a time, so "increase her glargine 2 units nightly" gives no dose."""
+    for index, phrase in enumerate(phrases):
+        if phrase.kind == "measure" and phrase.name == "unit" and (phrase.high or 0) <= _LARGEST_INSULIN_STEP:
+            before = reversed(phrases[max(0, index - _LONGEST_ASIDE) : index])
+            cue = next((p for p in before if p.kind not in _BESIDE_INSULIN and _word(p) not in _BESIDE_INSULIN), None)
+            if cue and (cue.name == "shift" or (cue is phrases[index - 1] and _word(cue) in ("up", "down"))):
+                _blank(_scope(phrases, index - 1))
+
+
+def _word(phrase: Phrase) -> str:
+    return (phrase.name or "").lower() if phrase.kind == "word" else ""
 
 
 def _target(phrases: list[Phrase], verb: int) -> list[Phrase]:

@@ -61,8 +61,8 @@ def _read_dose(stage: list[Phrase], product: Product) -> Dose | None:
         raise _Doubt
     if "summed" in kinds and kinds.isdisjoint({*FREQUENCIES, "single", "change", "changed"}):
         raise _Doubt
-    if kinds.isdisjoint(TIMINGS) and _describes_bag(stage):
-        return None
+    if "diluted" in kinds and kinds.isdisjoint(TIMINGS) and ("rate" in kinds or "infusion" in _routes(stage)):
+        return None  # "25,000 units in 250 mL at 12 mL/hr" tells what is in the bag.
     measures = _measures(stage)
     _note_product(stage, product)
     count, volume = _count(stage), _only(of_kind(stage, "volume"))
@@ -81,13 +81,6 @@ def _read_dose(stage: list[Phrase], product: Product) -> Dose | None:
     if measures or "combination" in kinds:
         return None if "combination" in kinds and not _follows_combination(stage) else _direct(measures, stage)
     return as_dose(strength) if (strength := _only(of_kind(stage, "strength"))) else None
-
-
-def _describes_bag(stage: list[Phrase]) -> bool:
-    """Recognise "25,000 units in 250 mL at 12 mL/hr" and "20 mEq KCl at 100 mL/hr"."""
-    rates = of_kind(stage, "rate")
-    is_mixed = bool(of_kind(stage, "diluted") and (rates or "infusion" in _routes(stage)))
-    return is_mixed or any(rate.name in MILLILITRES for rate in rates)
 
 
 def _has_stray_number(stage: list[Phrase]) -> bool:

@@ -26,9 +26,6 @@ rules:
     kind: filler
 
   # Amounts
-  - example: 10 mg, sorry, 20 mg
-    pattern: correction (?=(?:comma|dash|filler|correction){0,3} number dash? (?:unit|form))
-    kind: unsure
   - example: 325 mg (65 mg elemental iron)
     pattern: (?:(?<=unit) | (?<=unit form)) open (?:word to?)? MEASURE of? elemental word? close
     kind: filler

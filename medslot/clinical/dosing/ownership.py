@@ -9,6 +9,8 @@ _CLAIMED = CONTENT | {"ceiling", "most_per_day", "number", "summed", "supplement
 _PAUSES = frozenset({"comma", "and", "or", "then", "close", "open"})
 # After one of these, what came before is complete, whatever follows.
 _CLOSERS = frozenset({"comma", "stop", "close", "then", "for", "preposition", "anchor", "to", "in", "on", "and"})
+# These belong to what came before, whatever word follows: "prn headache", "plus sliding scale insulin".
+_RIDERS = frozenset({"prn", "supplement"})
 # These carry a prescription on over a full stop: "Sertraline 100 mg tablets. Take half a tablet."
 _RESUMERS = frozenset({"take", "then", "limit"})
 
@@ -22,12 +24,13 @@ def own_phrases(phrases: list[Phrase], spans: Cover, reasons: Cover) -> Iterator
     pending: list[Phrase] = []
     is_linked = is_paused = False
     for index, phrase in enumerate(phrases):
-        if reasons.touches(phrase.start, phrase.end) and not spans.touches(phrase.start, phrase.end):
+        is_reason = phrase.kind != "supplement" and reasons.touches(phrase.start, phrase.end)
+        if is_reason and not spans.touches(phrase.start, phrase.end):
             phrase.kind = "preposition"  # The "night" of "night sweats" is no frequency.
         is_own = phrase.kind == "name" or spans.touches(phrase.start, phrase.end)
-        if is_own or phrase.kind in _CLOSERS or (phrase.kind == "prn" and not is_paused):
+        if is_own or phrase.kind in _CLOSERS or (phrase.kind in _RIDERS and not is_paused):
             yield from _settle(pending, is_linked or _is_count_of(pending, phrase))
-            if is_own or phrase.kind != "prn" or is_linked:
+            if is_own or phrase.kind not in _RIDERS or is_linked:
                 yield phrase
             is_paused = phrase.kind in _PAUSES
             following = phrases[index + 1].kind if index + 1 < len(phrases) else None
@@ -57,5 +60,5 @@ def _is_count_of(pending: list[Phrase], phrase: Phrase) -> bool:
     """Recognise the count in "half a tablet of metoprolol", "takes 3 Advil" and "two 25 mg tablets"."""
     kinds = [earlier.kind for earlier in pending if earlier.kind not in ("take", "filler", "article")]
     if phrase.kind == "name":
-        return kinds in (["count", "of"], ["bare"], ["unsure"])
+        return kinds in (["count", "of"], ["bare"], ["unsure"], ["unsure", "of"])
     return phrase.kind in AMOUNTS and kinds in (["count"], ["count", "of"], ["unsure"])

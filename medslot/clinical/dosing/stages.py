@@ -112,9 +112,10 @@ def _are_successive(first: Stage, second: Stage) -> bool:
 
 
 def _takes_days_from(first: Stage, second: Stage) -> bool:
-    """In "5 mg daily, 7.5 mg on Mondays" the first dose is not daily, though with "and" it may be."""
-    is_weekly = ("weekday", "weekdays")
-    return bool(of_kind(second, *is_weekly)) and not of_kind(first, *is_weekly, "duration", "single", "and")
+    """In "5 mg daily, 7.5 mg on Mondays" the first dose is not daily, unless the second is added to it."""
+    is_added = any(phrase.kind in ("and", "more") or (phrase.name or "").lower() == "extra" for phrase in first)
+    is_daily = not (_skips_days(first) or of_kind(first, "duration", "single"))
+    return is_daily and not is_added and bool(of_kind(second, "weekday", "weekdays"))
 
 
 def _skips_days(stage: Stage) -> bool:

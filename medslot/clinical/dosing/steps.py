@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 
-from medslot.clinical.dosing.asides import blank_old_doses, mark_asides, mark_changes, mark_combinations
+from medslot.clinical.dosing.asides import (
+    blank_old_doses,
+    mark_asides,
+    mark_changes,
+    mark_combinations,
+    mark_insulin_steps,
+)
 from medslot.clinical.dosing.dose import Dose, Product, as_dose, read_dose
 from medslot.clinical.dosing.grammar import read_phrases
 from medslot.clinical.dosing.ownership import own_phrases
 from medslot.clinical.dosing.phrases import AMOUNTS, FREQUENCIES, Phrase, of_kind
-from medslot.clinical.dosing.shorthand import mark_bare_rates, mark_possible_counts
+from medslot.clinical.dosing.shorthand import mark_shorthand
 from medslot.clinical.dosing.stages import Stage, split_stages
 from medslot.clinical.dosing.timing import Range, read_days, read_per_day, read_route
 from medslot.clinical.dosing.tokens import Cover, Token, read_tokens
@@ -33,9 +39,9 @@ def read_steps(medication: Medication, text: str) -> list[Step]:
         blank_old_doses(tokens)
         nearby = list(read_phrases(tokens))
         mark_combinations(nearby, medication.name, text)
-        mark_bare_rates(nearby, medication.name, text)
-        mark_possible_counts(nearby, text)
+        mark_shorthand(nearby, medication.name, text)
         mark_changes(nearby, text)
+        mark_insulin_steps(nearby)
         mark_asides(nearby)
         phrases += own_phrases(nearby, spans, reasons)
     return list(_steps(split_stages(phrases)))
@@ -100,7 +106,7 @@ def _is_per_day(kinds: list[str]) -> bool:
 
 def _daily_range(stage: Stage, total: Dose | None, as_needed: bool) -> tuple[float | None, float | None]:
     """An as-needed drug has only a most per day. A stated maximum lowers it, or hides it if in another unit."""
-    if not total or of_kind(stage, "both_sides", "supplement"):
+    if not total or of_kind(stage, "both_sides") or (total.unit == "unit" and of_kind(stage, "supplement")):
         return None, None
     most = total.high
     for phrase in stage:

@@ -196,14 +196,16 @@ then: then, followed by, thereafter, subsequently, after that, afterwards, f/b
 # A verb that scales a dose leaves it unknown, unless the result is stated.
 change:
   shift: >-
-    increase, increasing, decrease, decreasing, reduce, reducing, change, changing, raise, raising, lower, lowering,
-    titrate, titrating, uptitrate, uptitrating, up-titrate, taper, tapering, wean, weaning, adjust, switch, switching,
+    increase, increasing, decrease, decreasing, reduce, reducing, raise, raising, lower, lowering,
+    titrate, titrating, uptitrate, uptitrating, up-titrate, taper, tapering, wean, weaning,
     step up, step down, go up, going up, go down, going down, cut, cutting, bump, incr, decr, ↑, ↓
+  swap: change, changing, adjust, switch, switching
   scale: double, doubling, halve, halving
 changed:
   shift: >-
-    increased, decreased, reduced, changed, raised, lowered, titrated, uptitrated, up-titrated, downtitrated, tapered,
-    weaned, adjusted, switched, bumped, upped, escalated
+    increased, decreased, reduced, raised, lowered, titrated, uptitrated, up-titrated, downtitrated, tapered,
+    weaned, bumped, upped, escalated
+  swap: changed, adjusted, switched
   scale: doubled, halved
 arrow: ->, -->, =>, →
 now: now, currently
@@ -220,13 +222,12 @@ optional: >-
   may repeat, can repeat, goal, target, target dose, toward, towards, aim for, aiming for
 # After one of these, the amount that is written is not the one that is taken at a time.
 unsure: weekly total, total weekly, per week total, total per week
-# The speaker takes back the amount before.
-correction: correction, sorry, i mean, i meant, make that, scratch that, strike that, or rather, excuse me, actually
 # More is given than the stated dose, by a rule.
 supplement: >-
-  plus sliding scale, + sliding scale, and sliding scale, with sliding scale, plus a sliding scale, with a sliding scale,
+  plus sliding scale, + sliding scale, with sliding scale, plus a sliding scale, with a sliding scale,
   plus ssi, + ssi, plus iss, + iss, plus scale, + scale, plus correction, + correction, with correction,
-  plus correctional, plus corrections
+  plus correctional, plus corrections, plus low dose sliding scale, plus moderate dose sliding scale,
+  plus high dose sliding scale
 total: total, total of, in total, cumulative, cumulative dose, total dose, lifetime dose
 daily_total: total daily dose, daily dose, daily dosage, tdd, daily total, total daily
 divided: divided, div, split, ÷, equally divided, divided between, split between
@@ -256,6 +257,6 @@ filler: >-
   effervescent, disintegrating, sugar free, sugar-free, strength, prolonged release, prolonged-release, slow release,
   extended release 24 hr, extended release 24 hour, extended release 12 hr, extended release 12 hour,
   behind ear, behind the ear, behind one ear,
-  baby, double strength, double-strength, them, cuts, splits, breaks, told to, advised to,
+  baby, extra strength, extra-strength, regular strength, maximum strength, double strength, double-strength, them, cuts, splits, breaks, told to, advised to,
   together, at once, at a time, whole, food, water, (s), ranging from, ranged from, range from,
   ranges from, varying from, :, =, *, |
