@@ -66,8 +66,9 @@ class ValueCounts:
 
     def features(self, words: Phrase, own_values: Sequence[Value] | None = None) -> Features:
         """Return (words, width). With `own_values`, the sentence was counted, and is now left out."""
+        present = set(words)
         own: dict[Phrase, list[tuple[int, int]]] = defaultdict(list)
-        for phrase, label, role in _parts(own_values or ()):
+        for phrase, label, role in _parts(value for value in own_values or () if not present.isdisjoint(value.words)):
             own[phrase].append((label, role))
         frequency = np.zeros((len(words), 2), np.float32)
         by_label = np.zeros((len(words), _PER_LABEL, self.label_count), np.float32)

@@ -54,6 +54,13 @@ def test_a_document_that_repeats_a_value_does_not_give_it_away():
     assert not torch.equal(in_training[1], vectors_of(part, named("Take senna."), training=False)[1])
 
 
+def test_a_value_elsewhere_in_the_same_document_is_left_out_too():
+    document = named("Start insulin today. She has insulin resistance.", "insulin")
+    part = KnownValuesInput.create(TrainingData([document]), SEGMENTER, 4)
+    in_training = vectors_of(part, named("She has insulin resistance."), training=True)
+    assert torch.allclose(in_training[2], vectors_of(part, named("Zorbatol"), training=False)[0], atol=1e-5)
+
+
 def test_a_value_swapped_in_from_the_unpaired_slots_is_not_given_away():
     unpaired = {"unpaired_text": [named("Rest.")], "unpaired_slots": [Document("s", slots=[Slot("name", "Zorbatol")])]}
     part = KnownValuesInput.create(TrainingData([named("Take senna.", "senna")], **unpaired), SEGMENTER, 4)

@@ -32,28 +32,23 @@ class KnownValuesInput(Input):
         self.width = width
         self.project = nn.Linear(labelled.width * (2 if unpaired else 1), width)
         self.norm = nn.LayerNorm(width)
+        self.same_document: dict[Phrase, list[Value]] = {}
+        """For each training sentence, the values of its whole document. Only training needs them."""
 
     @classmethod
     def create(cls, data: TrainingData, segmenter: Segmenter, width: int) -> Self:
         labels = data.labels()
         documents = [segmenter.split_labelled(document) for document in data.train]
-        values = ([value for segment in segments for value in _gold(segment, labels)] for segments in documents)
+        values = [[value for segment in segments for value in _gold(segment, labels)] for segments in documents]
         texts = [[_lowered(segment.words) for segment in segments] for segments in documents]
-        labelled = ValueCounts.count(len(labels), values, texts)
-        if not (data.unpaired_slots and data.unpaired_text):
-            return cls(labels, labelled, None, width)
-        # Self-training puts unpaired sentences among the labelled ones, and they must count once.
-        others = {_lowered(part.words) for document in data.unpaired_text for part in segmenter.split(document.text)}
-        texts += [[words] for words in others.difference(*texts)]
-        slot_values = (
-            [
-                Value(labels.index(slot.label), _lowered(slot.value[start:end] for start, end in tokens))
-                for slot in document.slots
-                if slot.label in labels and (tokens := segmenter.tokenize(slot.value))
-            ]
-            for document in data.unpaired_slots
+        unpaired = (
+            _count_unpaired(data, texts, labels, segmenter) if data.unpaired_slots and data.unpaired_text else None
         )
-        return cls(labels, labelled, ValueCounts.count(len(labels), slot_values, texts), width)
+        part = cls(labels, ValueCounts.count(len(labels), values, texts), unpaired, width)
+        for sentences, own in zip(texts, values, strict=True):
+            # A sentence that several documents hold belongs to none in particular.
+            part.same_document |= {words: [] if words in part.same_document else own for words in sentences}
+        return part
 
     @classmethod
     def restore(cls, folder: Path, width: int) -> Self:
@@ -75,12 +70,28 @@ class KnownValuesInput(Input):
 
     def _features(self, segment: Segment, was_counted: bool) -> Tensor:
         words, own = _lowered(segment.words), _gold(segment, self.labels) if was_counted else None
-        parts = [self.labelled.features(words, own)]
+        parts = [self.labelled.features(words, None if own is None else own + self.same_document.get(words, []))]
         if self.unpaired:
             # A value that no labelled document has was swapped in from the unpaired slots.
             swapped_in = own and [value for value in own if not self.labelled.has(value)]
             parts.append(self.unpaired.features(words, swapped_in))
         return torch.from_numpy(np.concatenate(parts, axis=1))
+
+
+def _count_unpaired(
+    data: TrainingData, texts: list[list[Phrase]], labels: list[str], segmenter: Segmenter
+) -> ValueCounts:
+    values = (
+        [
+            Value(labels.index(slot.label), _lowered(slot.value[start:end] for start, end in tokens))
+            for slot in document.slots
+            if slot.label in labels and (tokens := segmenter.tokenize(slot.value))
+        ]
+        for document in data.unpaired_slots
+    )
+    # Self-training puts unpaired sentences among the labelled ones, and they must count once.
+    others = {_lowered(part.words) for document in data.unpaired_text for part in segmenter.split(document.text)}
+    return ValueCounts.count(len(labels), values, texts + [[words] for words in others.difference(*texts)])
 
 
 def _gold(segment: Segment, labels: Sequence[str]) -> list[Value]:
