@@ -84,7 +84,8 @@ class PointerGenerator(NeuralModel[PointerConfig, PointerExample]):
         stack, decoder, tagging = self.network.stack, self.network.decoder, self.network.tagging
         vectors, is_real = stack([stack.prepare(segment) for segment in segments])
         memory = decoder.remember(vectors, is_real)
-        votes = TagVotes(tagging.emit(vectors), is_real, tagging.tags, self.labels) if self.config.tags_vote else None
+        has_vote = self.config.tags_vote and self.config.tagging_weight
+        votes = TagVotes(tagging.emit(vectors), is_real, tagging.tags, self.labels) if has_vote else None
         steps = PointerSteps(decoder, memory, self.config.stop_penalty, votes)
         # Two steps a slot, and values that several drugs share can outnumber the tokens.
         limits = 4 * memory.is_real.sum(dim=1)

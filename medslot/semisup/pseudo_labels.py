@@ -33,16 +33,25 @@ def agreement(first: Document, second: Document) -> float:
 
 
 def vote(opinions: Sequence[Document], least: float) -> Document:
-    """Return the spans whose mean score over some labellings of one text is at least `least`. Of two that overlap,
-    the surer stays. The relations are those of the first labelling whose two ends stay.
+    """Return the spans whose mean score over some labellings of one text is at least `least`.
+
+    Of two that overlap, the surer stays, unless one labelling holds both. The first labelling gives the relations,
+    and stands as it is if it has a slot with no place in the text, which the others cannot vote on.
     """
+    if opinions[0].meta.get("unplaced"):
+        return opinions[0]
     scores: dict[Entity, float] = defaultdict(float)
-    for entity in (entity for opinion in opinions for entity in opinion.entities):
-        scores[replace(entity, score=None, concept=None)] += _score(entity) / len(opinions)
-    kept: list[Entity] = []
-    for entity, score in sorted(scores.items(), key=lambda item: -item[1]):
-        if score >= least and all(entity.end <= other.start or other.end <= entity.start for other in kept):
-            kept.append(replace(entity, score=round(score, 4)))
+    voters: dict[Entity, set[int]] = defaultdict(set)
+    for number, opinion in enumerate(opinions):
+        for entity in opinion.entities:
+            span = replace(entity, score=None, concept=None)
+            scores[span] += _score(entity) / len(opinions)
+            voters[span].add(number)
+    winners: list[Entity] = []
+    for span in sorted((span for span in scores if scores[span] >= least), key=lambda span: -scores[span]):
+        if all(span.end <= other.start or other.end <= span.start or voters[span] & voters[other] for other in winners):
+            winners.append(span)
+    kept = [replace(span, score=round(scores[span], 4)) for span in winners]
     kept.sort(key=lambda entity: entity.start)
     first, places = opinions[0], {(e.label, e.start, e.end): number for number, e in enumerate(kept)}
     numbers = {old: places[key] for old, e in enumerate(first.entities) if (key := (e.label, e.start, e.end)) in places}

@@ -88,7 +88,7 @@ class SemisupModel(Model[SemisupConfig]):
         teacher = self._round(0, labelled, run, report)
         if config.rounds and (pool or data.pairs or not has_labels):
             sentences = self._choose(pool, labelled.train) if has_labels else labelled.train
-            co_teachers = config.co_teachers if has_labels and sentences else []
+            co_teachers = config.co_teachers if has_labels and sentences and _has_spans(labelled.train) else []
             votes = [
                 self._train_helper(name, number, labelled, run, report).predict(sentences)
                 for number, name in enumerate(co_teachers, start=1)
@@ -131,7 +131,7 @@ class SemisupModel(Model[SemisupConfig]):
         if name == _LEARNER:
             helper = self._new_learner(is_student=False, changes=seed)
         else:
-            helper = create_model(name, self.config.model_dump(include=_READING, exclude_unset=True) | seed)
+            helper = create_model(name, self.learner.config.model_dump(include=_READING, exclude_defaults=True) | seed)
         return _fit_once(helper, f"helper-{number}", data, Run(run.checkpoints), report)[0]
 
     def _new_learner(self, is_student: bool, changes: Mapping[str, Any] | None = None) -> Model[Any]:
@@ -207,6 +207,10 @@ def _fit_once(
     if state:
         save_model(model, state / _LEARNER, result)
     return model, result
+
+
+def _has_spans(documents: list[Document]) -> bool:
+    return any(with_spans(document)[0].entities for document in documents)
 
 
 def _extended(documents: list[Document], model: Model[Any]) -> list[Document]:

@@ -90,6 +90,13 @@ def test_a_vote_keeps_the_surer_of_two_spans_and_the_relations_of_those_that_sta
     assert voted.relations == [Relation("dose", 0, 1)]
 
 
+def test_a_vote_keeps_nested_spans_and_slots_with_no_place():
+    nested = Document("d", "rash on arms", [Entity("adr", 0, 12, "rash on arms"), Entity("site", 8, 12, "arms")])
+    assert spans(vote([nested, nested], 0.35)) == spans(nested)
+    unplaced = Document("d", nested.text, slots=[Slot("route", "oral")], meta={"unplaced": 1})
+    assert vote([unplaced, nested], 0.35).slots == unplaced.slots
+
+
 def test_the_shipped_recipe_takes_another_learner():
     model = create_model("semisup", {"learner": "crf"})
     model.fit(replace(LABELLED, unpaired_text=TEXTS), Run())

@@ -54,10 +54,10 @@ class JointModel(NeuralModel[JointConfig, Pair]):
             (word for segment in [*segments, *self._texts.items] for word in segment.words),
             (word for value in values for word in words_of(value, self.segmenter.tokenize)),
         )
-        self._assemble(vocabulary, lambda: self.nlu.build(segments, data))
+        self._assemble(vocabulary, lambda: self.nlu.build(segments, replace(data, unpaired_slots=[])))
 
     def fit_network(self, segments: Sequence[Segment], data: TrainingData, run: Run) -> Report:
-        # Unpaired slots count only through delta, so value swapping must not see them.
+        # Unpaired slots count only through delta, so neither value swapping nor the NLU's inputs see them.
         report = super().fit_network(segments, replace(data, unpaired_slots=[]), run)
         self._history = report.history
         return report
