@@ -1,6 +1,5 @@
 """Train the gate and the tagger together, with the one loop."""
 
-import random
 import sys
 from array import array
 from collections import Counter
@@ -22,9 +21,9 @@ from medslot.models.fast.network import FastNetwork, FeatureVectors
 from medslot.models.fast.vocabulary import starting_table
 from medslot.models.fast.weights import Weights
 from medslot.models.neural.loop import Task, run_training
+from medslot.models.neural.sampling import epoch_sampler
 from medslot.preprocessing.bio import tag_names, to_tags
 from medslot.preprocessing.segments import Segment
-from medslot.preprocessing.swapping import ValueSwapper
 from medslot.preprocessing.tokens import regex_tokens
 
 Example = tuple[list[str], list[int]]
@@ -54,21 +53,12 @@ class Trainer:
         """Return the chosen weights. `dev_f1` scores the exported model, so what is chosen is what will run."""
         config = self._config
         plain = [self._encode(segment) for segment in segments]
-        swapper = ValueSwapper.from_data(segments, data.unpaired_slots)
         pieces = Counter(chain.from_iterable(pieces for pieces, _ in plain))
         if config.swap_values:
             values = (slot.value for document in data.unpaired_slots for slot in document.slots)
             pieces.update(shortened(value[start:end]) for value in values for start, end in regex_tokens(value))
         keys = self._build(pieces)
-
-        def examples(rng: random.Random) -> list[Example]:
-            return [
-                self._encode(swapper.swap(segment, regex_tokens, rng))
-                if segment.gold.entities and rng.random() < config.swap_values
-                else example
-                for segment, example in zip(segments, plain, strict=True)
-            ]
-
+        examples = epoch_sampler(segments, plain, self._encode, regex_tokens, data, config)
         score = (lambda: dev_f1(export(self.network, keys))) if dev_f1 else None
         task = Task(self.network, examples, lambda example: len(example[0]), self._loss, dev_f1=score)
         report = run_training(task, config, run)

@@ -1,6 +1,5 @@
 """The base of every torch model that reads segments."""
 
-import random
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,9 +14,9 @@ from medslot.models.base import Report, Run, SegmentModel
 from medslot.models.data import TrainingData
 from medslot.models.neural.checkpoint import save_weights
 from medslot.models.neural.loop import Example, Loss, Task, length_batches, run_training
+from medslot.models.neural.sampling import epoch_sampler
 from medslot.models.training_config import NeuralConfig
 from medslot.preprocessing.segments import Labels, Segment
-from medslot.preprocessing.swapping import ValueSwapper
 
 NeuralConfigT = TypeVar("NeuralConfigT", bound=NeuralConfig)
 
@@ -74,23 +73,10 @@ class NeuralModel(SegmentModel[NeuralConfigT], Generic[NeuralConfigT, Example]):
             return self.length(segment), self.encode(segment)
 
         plain = [measured(segment) for segment in segments]
-        swapper = ValueSwapper.from_data(segments, data.unpaired_slots, by_frequency=self.config.swap_by_frequency)
-        empty = [index for index, segment in enumerate(segments) if not (segment.gold.entities or segment.gold.slots)]
-
-        def examples(rng: random.Random) -> list[tuple[int, Example]]:
-            skipped = set(rng.sample(empty, int(len(empty) * (1 - self.config.empty_share))))
-            return [
-                measured(swapper.swap(segment, self.segmenter.tokenize, rng))
-                if segment.gold.entities and rng.random() < self.config.swap_values
-                else example
-                for index, (segment, example) in enumerate(zip(segments, plain, strict=True))
-                if index not in skipped
-            ]
-
         dev_segments = self.labelled_segments(data.dev) if self.config.select == "loss" else []
         task = Task(
             network=self.network,
-            examples=examples,
+            examples=epoch_sampler(segments, plain, measured, self.segmenter.tokenize, data, self.config),
             length=lambda example: example[0],
             loss=lambda batch, progress: self.loss([example for _, example in batch], progress),
             dev_examples=[measured(segment) for segment in dev_segments],
