@@ -3,10 +3,8 @@ extends: tagger
 tokenizer: regex
 split_sentences: false
 frozen_layers: 0
-known_values_width: 0
 crf: false
 epochs: 1
 batch_size: 8
 learning_rate: 3.0e-3
 swap_values: 0.0
-min_score: 0.0

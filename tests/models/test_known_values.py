@@ -85,7 +85,7 @@ def test_unpaired_slots_and_text_tell_a_drug_from_a_food_that_no_label_names(has
         unpaired_slots=[Document(word, slots=[Slot("name", word)]) for word in drugs if has_slots],
     )
     only_counts = {"encoder": None, "tokenizer": "regex", "swap_values": 0, "learning_rate": 0.02, "epochs": 15}
-    model = create_model("tagger", only_counts)
+    model = create_model("tagger-few-labels", only_counts)
     model.fit(data, Run())
     drug, food = model.predict([named("She takes druga ."), named("She takes fooda .")])
     assert ([entity.text for entity in drug.entities] == ["druga"] and not food.entities) == has_slots

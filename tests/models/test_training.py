@@ -184,7 +184,7 @@ def test_an_epoch_keeps_every_labelled_sentence_and_a_fresh_share_of_the_others(
 
 def test_a_tagger_drops_the_spans_that_score_below_its_least(data):
     training = read_training_data(data)
-    model = create_model("tagger", {"encoder": None, "tokenizer": "regex", "epochs": 1, "min_score": 0})
+    model = create_model("tagger-few-labels", {"encoder": None, "tokenizer": "regex", "epochs": 1, "min_score": 0})
     model.fit(training, Run())
     scores = sorted(entity.score for document in model.predict(training.dev) for entity in document.entities)
     model.config = model.config.model_copy(update={"min_score": scores[-1]})
