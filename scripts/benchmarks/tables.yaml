@@ -22,7 +22,7 @@ learning-curves:
   shares: {2: phee2, 10: phee10, 100: phee}
   plot: docs/images/learning-curves.png
   caption: Span F1 against the share of the labels
-  configs: [crf, joint-supervised, joint, small-tagger, small-semisup, tagger, semisup]
+  configs: [crf, joint-supervised, joint, tagger, semisup-labels-only, semisup]
 ingredients: {report: ingredients, track: phee10}
 
 pharmaconer:
@@ -91,10 +91,8 @@ ade:
   published:
     SpERT, ten folds: [about 0.89, about 0.79, null, null]
   ours:
-    relations-joint, MiniLM: ade/relations-joint
-    relations-sequential, MiniLM: ade/relations-sequential
-    relations-joint: ade-bert/relations-joint
-    relations-sequential: ade-bert/relations-sequential
+    relations-joint: ade/relations-joint
+    relations-sequential: ade/relations-sequential
 
 rudrec:
   columns: {F1: span/micro/f1, Drugname: span/Drugname/f1, DI: span/DI/f1, ADR: span/ADR/f1}
