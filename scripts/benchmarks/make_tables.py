@@ -35,7 +35,11 @@ def read_track(track: str) -> Results:
 
 
 def read_shares(spec: dict[str, Any]) -> Shares:
-    return {share: read_track(track) for share, track in spec["shares"].items()}
+    shares = {share: read_track(track) for share, track in spec["shares"].items()}
+    for share, names in spec.get("same_runs", {}).items():
+        systems = shares[share]["systems"]
+        systems |= {name: systems[run] for name, run in names.items() if run in systems}
+    return shares
 
 
 def report_table(spec: dict[str, Any]) -> Table:

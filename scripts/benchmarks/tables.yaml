@@ -22,7 +22,9 @@ learning-curves:
   shares: {2: phee2, 10: phee10, 100: phee}
   plot: docs/images/learning-curves.png
   caption: Span F1 against the share of the labels
-  configs: [crf, joint-supervised, joint, tagger, semisup-labels-only, semisup]
+  configs: [crf, joint-supervised, joint, semisup-labels-only, semisup]
+  # With all the labels nothing is unpaired, so one run serves for two configs.
+  same_runs: {100: {joint: joint-supervised, semisup-labels-only: semisup}}
 ingredients: {report: ingredients, track: phee10}
 
 pharmaconer:
