@@ -10,7 +10,7 @@ phee-summary:
   plot: results/phee/speed.png
   caption: Span F1 against words per CPU second
   expected: [rules, crf, fast, lstm, lstm-bpe, lstm-copy, conv-s2s, transformer, bert-encoder, bert-fused, t5, bert,
-             clinical-bert, biobert, bluebert, tagger, generator, joint, relations-joint, relations-sequential]
+             clinical-bert, biobert, bluebert, tagger, generator, joint-supervised, relations-joint, relations-sequential]
 phee-slots: {report: slots, track: phee}
 phee-significance: {report: significance, track: phee}
 phee-errors: {report: errors, track: phee}
