@@ -235,7 +235,7 @@ def test_a_folder_of_parquet_parts(tmp_path):
         ("a.parquet", b"id,text\n", "not a Parquet"),
         ("a.csv", b"", "empty"),
         ("a.csv", b"%PDF-1.7", "PDF"),
-        ("a.csv.gz", gzip.compress(b"id,text\n1,a\n")[:-9], "gzip"),
+        ("a.csv.gz", gzip.compress(b"id,text\n1,a\n", mtime=0)[:-9], "gzip"),
     ],
 )
 def test_unreadable_tables_are_named(saved, name, content, cause):
@@ -281,7 +281,7 @@ def test_notes_past_the_limit_fail_alone(saved):
     [
         (b"Lasix\r\n40 mg", [("stdin", "Lasix\r\n40 mg")]),
         (b'{"id": "1", "text": "a"}\n{"id": "2", "text": "b"}\n', [("1", "a"), ("2", "b")]),
-        (gzip.compress(b"id;text\n1;a\n"), [("1", "a")]),
+        (gzip.compress(b"id;text\n1;a\n", mtime=0), [("1", "a")]),
         (b"", [("stdin", "")]),
     ],
 )
