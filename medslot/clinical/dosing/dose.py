@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import isclose
 
-from medslot.clinical.dosing.phrases import AMOUNTS, FREQUENCIES, MILLILITRES, TIMINGS, Phrase, of_kind
+from medslot.clinical.dosing.phrases import AMOUNTS, FREQUENCIES, MILLILITRES, TIMINGS, Phrase, of_kind, routes_of
 
 # More tablets than this are a pack or an overdose, and a larger bare number is a dose that lacks its unit.
 _MOST_AT_ONCE = 12
@@ -61,7 +61,7 @@ def _read_dose(stage: list[Phrase], product: Product) -> Dose | None:
         raise _Doubt
     if "summed" in kinds and kinds.isdisjoint({*FREQUENCIES, "single", "change", "changed"}):
         raise _Doubt
-    if "diluted" in kinds and kinds.isdisjoint(TIMINGS) and ("rate" in kinds or "infusion" in _routes(stage)):
+    if "diluted" in kinds and kinds.isdisjoint(TIMINGS) and ("rate" in kinds or "infusion" in routes_of(stage)):
         return None  # "25,000 units in 250 mL at 12 mL/hr" tells what is in the bag.
     measures = _measures(stage)
     _note_product(stage, product)
@@ -199,14 +199,10 @@ def _direct(measures: list[Phrase], stage: list[Phrase]) -> Dose | None:
         return None
     dose = as_dose(measure)
     is_tube = dose.unit == "g" and dose.low > _LARGEST_SMEAR and of_kind(stage, "percentage")
-    return None if (is_tube and "intravenous" not in _routes(stage)) or _may_count_tablets(dose, stage) else dose
+    return None if (is_tube and "intravenous" not in routes_of(stage)) or _may_count_tablets(dose, stage) else dose
 
 
 def _may_count_tablets(dose: Dose, stage: list[Phrase]) -> bool:
     """Tell "81 mg x 4", which may be four tablets at once, from "4 mg IV x 2" and "2 g q8h x 3"."""
     is_multiplied = any(phrase.name == "repeats" for phrase in stage) and not of_kind(stage, *FREQUENCIES)
-    return is_multiplied and "/" not in dose.unit and _routes(stage) <= {"oral"}
-
-
-def _routes(stage: list[Phrase]) -> set[str | None]:
-    return {phrase.name for phrase in of_kind(stage, "route")}
+    return is_multiplied and "/" not in dose.unit and routes_of(stage) <= {"oral"}

@@ -45,6 +45,10 @@ def of_kind(phrases: list[Phrase], *kinds: str) -> list[Phrase]:
     return [phrase for phrase in phrases if phrase.kind in kinds]
 
 
+def routes_of(phrases: list[Phrase]) -> set[str | None]:
+    return {phrase.name for phrase in of_kind(phrases, "route")}
+
+
 def plain(token: Token) -> Phrase:
     """Return the phrase of a token that no rule takes."""
     if token.kind in ("per_day", "per_week"):

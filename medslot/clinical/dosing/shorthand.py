@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise, takewhile
 
-from medslot.clinical.dosing.phrases import AMOUNTS, FREQUENCIES, MILLILITRES, TIMINGS, Phrase, of_kind
+from medslot.clinical.dosing.phrases import AMOUNTS, FREQUENCIES, MILLILITRES, TIMINGS, Phrase, of_kind, routes_of
 from medslot.clinical.dosing.tokens import words_of
 from medslot.document import Span
 
@@ -52,15 +52,11 @@ def _item(phrases: list[Phrase]) -> list[Phrase]:
     return phrases
 
 
-def _routes(phrases: list[Phrase]) -> set[str | None]:
-    return {phrase.name for phrase in of_kind(phrases, "route")}
-
-
 def _mark_patch_strengths(phrases: list[Phrase], name: Span) -> None:
     """The 50 mcg of "fentanyl patch 50 mcg" is released every hour."""
     is_brand = not words_of("patch_brand").isdisjoint(name.text.lower().split())
     is_named = any(phrase.name in ("patch", "transdermal") for phrase in of_kind(phrases, "form", "count", "route"))
-    if (is_brand or is_named) and _routes(phrases) <= {"transdermal", "topical"}:
+    if (is_brand or is_named) and routes_of(phrases) <= {"transdermal", "topical"}:
         for phrase in of_kind(phrases, "measure", "strength"):
             if phrase.name == "mcg" or (phrase.name == "mg" and (phrase.high or 1) < 1):
                 phrase.kind = "rate"
@@ -68,7 +64,7 @@ def _mark_patch_strengths(phrases: list[Phrase], name: Span) -> None:
 
 def _mark_infusion_rates(before: list[Phrase], item: list[Phrase], name: Span, text: str) -> None:
     """Find the rates of "insulin drip 4 units" and "Levophed at 8 mcg", and the bag of "20 mEq KCl at 100 mL/hr"."""
-    if not _routes(item) <= _RUNNING_ROUTES or _PUSHED.search(text, name.start, item[-1].end):
+    if not routes_of(item) <= _RUNNING_ROUTES or _PUSHED.search(text, name.start, item[-1].end):
         return
     is_drip = bool(_DRIP.match(text, name.end))
     is_always = name.text.lower() in words_of("always_infused")
@@ -110,7 +106,7 @@ def _may_count(number: Phrase, text: str) -> bool:
 
 def _mark_tally(item: list[Phrase], text: str) -> None:
     """With no schedule, "aspirin 81 mg #4" may be four tablets at once."""
-    if of_kind(item, *FREQUENCIES, "single", "count", "of") or not _routes(item) <= {"oral"}:
+    if of_kind(item, *FREQUENCIES, "single", "count", "of") or not routes_of(item) <= {"oral"}:
         return
     for lead, sign, number in zip(item, item[1:], item[2:], strict=False):
         if lead.kind in ("measure", "strength", "form", "route") and text[sign.start] == "#" and _is_few(number):
