@@ -86,7 +86,7 @@ class SemisupModel(Model[SemisupConfig]):
             labelled = self._first_labels(pool, labelled)
         report = Report()
         teacher = self._round(0, labelled, run, report)
-        if config.rounds and (pool or data.pairs or not has_labels):
+        if config.rounds and (pool or data.pairs):
             sentences = self._choose(pool, labelled.train) if has_labels else labelled.train
             co_teachers = config.co_teachers if has_labels and sentences and _has_spans(labelled.train) else []
             votes = [
