@@ -1,6 +1,7 @@
 """What must hold of every architecture whatever its weights, tested on untrained networks."""
 
 import math
+from dataclasses import replace
 
 import pytest
 import torch
@@ -11,6 +12,7 @@ from medslot.models.data import TrainingData
 from medslot.models.neural.search import Hypothesis
 from medslot.models.registry import create_model
 from medslot.models.seq2seq.examples import Example, Sources, read_slots
+from medslot.models.seq2seq.translator import short_and_long
 from tests.model_suite import toy_documents, write_tiny_encoder
 from tests.models.tiny_generators import TINY, write_tiny_t5
 
@@ -51,10 +53,21 @@ def examples(model, *documents):
 @torch.no_grad()
 def test_padding_changes_nothing(untrained, config, copying):
     model = untrained(config, copying=copying)
-    batch = examples(model, SHORT, LONG)
+    # Three lengths, so that one of the decoder's two groups is padded too.
+    documents = SHORT, LONG, replace(SHORT, slots=SHORT.slots[:1])
+    batch = examples(model, *documents)
     alone = sum(model.loss([example], 0) * len(example.target) for example in batch)
-    together = model.loss(examples(model, SHORT, LONG), 0) * sum(len(example.target) for example in batch)
+    together = model.loss(examples(model, *documents), 0) * sum(len(example.target) for example in batch)
     assert together.item() == pytest.approx(alone.item(), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("lengths", "groups"),
+    [([3, 40, 4, 5, 38], [[3, 4, 5], [38, 40]]), ([20, 19, 20, 18], [[20, 19, 20, 18]]), ([7], [[7]])],
+)
+def test_targets_are_decoded_in_two_groups_only_if_that_saves_padding(lengths, groups):
+    lengths = torch.tensor(lengths)
+    assert [lengths[rows].tolist() for rows in short_and_long(lengths)] == groups
 
 
 @pytest.mark.parametrize("copying", [False, True])

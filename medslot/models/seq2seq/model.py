@@ -90,6 +90,9 @@ class Seq2SeqGenerator(NeuralModel[Seq2SeqConfig, Example]):
         example.context = self.network.architecture.prepare(segment, example)
         return example
 
+    def length(self, segment: Segment) -> int:
+        return sum(len(self.network.vocabulary.split(word)) for word in segment.words)
+
     def loss(self, batch: list[Example], progress: float) -> Tensor:
         return self.network.loss(*self.network.collate(batch))
 

@@ -15,6 +15,7 @@ from medslot.models.seq2seq.examples import NO_TARGET, Example, Sources, padded
 from medslot.models.seq2seq.vocabulary import Vocabulary
 
 _LEAST_PROBABILITY = 1e-30
+_LEAST_SAVING = 0.15
 
 
 @dataclass(slots=True)
@@ -49,26 +50,14 @@ class Translator(nn.Module):
     def loss(self, sources: Sources, targets: Tensor) -> Tensor:
         """Return the mean loss per target token, with teacher forcing."""
         memory = self._read(sources)
-        is_real = targets != NO_TARGET
-        opening = torch.full_like(targets[:, :1], self.vocabulary.start)
-        previous = torch.cat([opening, targets[:, :-1].masked_fill(~is_real[:, :-1], self.vocabulary.pad)], dim=1)
-        features, _ = self._decode(previous, memory, None)
-        # The output layer is the widest, so padding stays out of it.
-        logits = self.architecture.output(features[is_real]).float()
-        wanted = targets[is_real]
-        is_writable = wanted < logits.size(1)
-        wanted = wanted.masked_fill(~is_writable, self.vocabulary.unknown)
-        if self.copier is None:
-            return functional.cross_entropy(logits, wanted, label_smoothing=self.label_smoothing)
-
-        log_probs = logits.log_softmax(dim=1)
-        gate, pointer = (part[is_real] for part in self.copier(features, memory))
-        places = holding(targets, memory)[is_real]
-        # The unknown token is a right answer only for a word that can be neither written nor copied.
-        written = log_probs.gather(1, wanted[:, None])[:, 0].exp() * (is_writable | ~places.any(dim=1))
-        likelihood = gate[:, 0] * written + (pointer * places).sum(dim=1)
-        surprise = -(likelihood + _LEAST_PROBABILITY).log().mean()
-        return (1 - self.label_smoothing) * surprise - self.label_smoothing * log_probs.mean()
+        lengths = (targets != NO_TARGET).sum(dim=1)
+        # A batch's sources are of one length, but its targets are not. On a CPU, padding costs more than a second call.
+        groups = short_and_long(lengths) if self.device.type == "cpu" else [slice(None)]
+        total = sum(
+            self._summed_loss({name: part[rows] for name, part in memory.items()}, targets[rows, : lengths[rows].max()])
+            for rows in groups
+        )
+        return total / lengths.sum()
 
     def begin(self, sources: Sources) -> DecoderState:
         """Return the state before the first step, with one row per sentence."""
@@ -97,6 +86,28 @@ class Translator(nn.Module):
             memory = {name: part.index_select(0, shared if part.dim() > 2 else rows) for name, part in memory.items()}
         return DecoderState(memory, self.architecture.reorder(state.past, rows), sentences, state.id_count)
 
+    def _summed_loss(self, memory: Memory, targets: Tensor) -> Tensor:
+        is_real = targets != NO_TARGET
+        opening = torch.full_like(targets[:, :1], self.vocabulary.start)
+        previous = torch.cat([opening, targets[:, :-1].masked_fill(~is_real[:, :-1], self.vocabulary.pad)], dim=1)
+        features, _ = self._decode(previous, memory, None)
+        # The output layer is the widest, so padding stays out of it.
+        logits = self.architecture.output(features[is_real]).float()
+        wanted = targets[is_real]
+        is_writable = wanted < logits.size(1)
+        wanted = wanted.masked_fill(~is_writable, self.vocabulary.unknown)
+        if self.copier is None:
+            return functional.cross_entropy(logits, wanted, label_smoothing=self.label_smoothing, reduction="sum")
+
+        log_probs = logits.log_softmax(dim=1)
+        gate, pointer = (part[is_real] for part in self.copier(features, memory))
+        places = holding(targets, memory)[is_real]
+        # The unknown token is a right answer only for a word that can be neither written nor copied.
+        written = log_probs.gather(1, wanted[:, None])[:, 0].exp() * (is_writable | ~places.any(dim=1))
+        likelihood = gate[:, 0] * written + (pointer * places).sum(dim=1)
+        surprise = -(likelihood + _LEAST_PROBABILITY).log().sum()
+        return (1 - self.label_smoothing) * surprise - self.label_smoothing * log_probs.mean(dim=1).sum()
+
     def _read(self, sources: Sources) -> Memory:
         memory = self.architecture.encode(sources) | {"ids": sources.ids, "is_pad": sources.is_pad}
         return memory if self.copier is None else memory | {"copy_keys": self.copier.keys(memory["states"])}
@@ -106,3 +117,12 @@ class Translator(nn.Module):
         if self.copier is not None:
             vectors = vectors + self.copier.read(tokens, memory)
         return self.architecture.decode(vectors, memory, past)
+
+
+def short_and_long(lengths: Tensor) -> Sequence[Tensor | slice]:
+    """Return the rows of the two groups that need the least padding, or all rows as one if that saves little."""
+    ascending, order = lengths.sort(stable=True)
+    saved = torch.arange(1, len(order) + 1) * (ascending[-1] - ascending)
+    if saved.max() < _LEAST_SAVING * len(order) * ascending[-1]:
+        return [slice(None)]
+    return order.tensor_split([int(saved.argmax()) + 1])
