@@ -88,6 +88,9 @@ class RelationModel(NeuralModel[RelationConfigT, Example]):
         self._stack = InputStack.create(self.config, segments, data)
         self.assemble_network(self._stack)
 
+    def length(self, segment: Segment) -> int:
+        return self._stack.length(segment)
+
     def save_assets(self, folder: Path) -> None:
         self._stack.save(folder)
         schema = {"types": [asdict(kind) for kind in self.types], "sentences": self.segmenter.sentences}
