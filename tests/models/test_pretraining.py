@@ -2,10 +2,11 @@ import json
 
 import pytest
 import torch
+from transformers import AutoConfig, AutoModelForMaskedLM
 
 from medslot.models.neural.pretrained import load_pretrained
 from medslot.models.pretraining.characters import CharacterModel
-from medslot.models.pretraining.masked import mask
+from medslot.models.pretraining.masked import mask, masked_loss
 from tests.model_suite import toy_documents, write_tiny_encoder, write_toy_data
 
 
@@ -22,6 +23,19 @@ def test_an_encoder_learns_the_text_and_never_reads_the_test_file(tmp_path, cli)
     before, after = (load_pretrained(str(folder))[0].get_input_embeddings().weight for folder in (encoder, out))
     assert before.shape == after.shape and not before.equal(after)
     assert "already exists" in cli(*command).err
+
+
+@pytest.mark.parametrize("family", ["bert", "albert", "distilbert", "xlm-roberta", "deberta-v2", "mobilebert"])
+@torch.no_grad()
+def test_scoring_only_the_masked_positions_gives_the_models_own_loss(family):
+    sizes = {"hidden_size": 16, "embedding_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    config = AutoConfig.for_model(family, vocab_size=20, pad_token_id=1, initializer_range=0.5, **sizes)
+    model = AutoModelForMaskedLM.from_config(config).eval()
+    ids = torch.tensor([[2, 4, 9, 4, 3], [2, 4, 3, 1, 1]])
+    labels = torch.tensor([[-100, 7, -100, 8, -100], [-100, 11, -100, -100, -100]])
+    loss = masked_loss(model, [(ids[0], labels[0]), (ids[1, :3], labels[1, :3])], pad=1)
+    assert loss.item() == pytest.approx(model(ids, attention_mask=(ids != 1).long(), labels=labels).loss.item(), 1e-4)
 
 
 def test_a_character_model_learns_from_a_folder_of_notes(tmp_path, cli):

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import torch
 from pydantic import Field
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from medslot.errors import FormatError, ModelError
@@ -49,24 +50,31 @@ def pretrain_encoder(
     # Dev is masked once, so that its losses can be compared between epochs.
     dev = [mask(piece, tokenizer, config.mask_share) for piece in _pieces(dev_texts, tokenizer, room)]
 
-    def loss(batch: list[Masked], progress: float) -> Tensor:
-        ids = pad_sequence([ids for ids, _ in batch], batch_first=True, padding_value=tokenizer.pad_token_id or 0)
-        is_real = pad_sequence([torch.ones_like(ids) for ids, _ in batch], batch_first=True)
-        labels = pad_sequence([labels for _, labels in batch], batch_first=True, padding_value=_NOT_PREDICTED)
-        inputs = {"input_ids": ids, "attention_mask": is_real, "labels": labels}
-        return model(**{key: tensor.to(model.device) for key, tensor in inputs.items()}).loss
-
     task = Task(
         network=model,
         examples=lambda _: [mask(piece, tokenizer, config.mask_share) for piece in pieces],
         length=lambda example: len(example[0]),
-        loss=loss,
+        loss=lambda batch, _: masked_loss(model, batch, tokenizer.pad_token_id or 0),
         dev_examples=dev,
     )
     report = run_training(task, config, run)
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return report
+
+
+def masked_loss(model: Any, batch: Sequence[Masked], pad: int) -> Tensor:
+    """Score the vocabulary at the chosen positions alone: a multilingual one costs more than the whole encoder."""
+    sides = [ids for ids, _ in batch], [torch.ones_like(ids) for ids, _ in batch], [labels for _, labels in batch]
+    ids, is_real, labels = (
+        pad_sequence(side, batch_first=True, padding_value=filler).to(model.device)
+        for side, filler in zip(sides, (pad, 0, _NOT_PREDICTED), strict=True)
+    )
+    chosen = labels != _NOT_PREDICTED
+    with model.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: inputs[0][chosen]):
+        logits = model(input_ids=ids, attention_mask=is_real).logits
+    # Some heads, such as MobileBERT's, take that layer's weights without calling it.
+    return cross_entropy((logits[chosen] if logits.dim() == 3 else logits).float(), labels[chosen])
 
 
 def mask(ids: Tensor, tokenizer: Any, share: float) -> Masked:
