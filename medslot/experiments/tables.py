@@ -14,6 +14,7 @@ _LATEX_SIGNS = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"}
     | {"<": "$<$", ">": "$>$", "|": "$|$", "±": r"$\pm$", MISSING: "--"}
 )
+_SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +37,8 @@ class Table:
         columns = "l" * self.text_columns + "r" * (len(self.header) - self.text_columns)
         header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in (self.header, *self.rows))
         lines = [r"\begin{table*}", r"\centering", rf"\caption{{{_latex_text(f'{self.title}. {self.note}')}}}"]
-        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows, r"\hline"]
-        return "\n".join([*lines, r"\end{tabular}", r"\end{table*}", ""])
+        lines += [_SHRINK_TO_FIT, rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows, r"\hline"]
+        return "\n".join([*lines, r"\end{tabular}}", r"\end{table*}", ""])
 
 
 def format_markdown(tables: Iterable[Table]) -> str:
@@ -47,7 +48,7 @@ def format_markdown(tables: Iterable[Table]) -> str:
 
 
 def format_latex(tables: Iterable[Table]) -> str:
-    return "\n".join(table.latex() for table in tables)
+    return "\n".join([r"% Needs \usepackage{graphicx}.", *(table.latex() for table in tables)])
 
 
 def score_cell(system: Mapping[str, Any], key: str) -> str:

@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import pytest
 from medslot.document import Document
 from medslot.experiments.folds import write_folds
 from medslot.experiments.plan import choose_systems
-from medslot.experiments.tables import Table
+from medslot.experiments.tables import Table, format_latex
 from medslot.formats.jsonl import read_documents, write_documents
 from medslot.models.crf import CrfModel
 from tests.model_suite import VALUES, toy_documents, write_toy_data
@@ -177,6 +178,15 @@ def test_names_stay_text_in_tables():
     table = Table("Title", ["Model"], [["a|b <i> 5%_&"]])
     assert r"| a\|b \<i\> 5%\_& |" in table.markdown()
     assert r"a$|$b $<$i$>$ 5\%\_\& \\" in table.latex()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_a_wide_table_compiles_and_fits_the_page(tmp_path):
+    table = Table("Wide", ["Model", *["Words per CPU second"] * 8], [["[a_b] 5% & <c>", *["0.500 ± 0.010"] * 8]])
+    opening = r"\documentclass{article}\usepackage{graphicx}\begin{document}"
+    (tmp_path / "page.tex").write_text(opening + format_latex([table]) + r"\end{document}", encoding="utf-8")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, capture_output=True, check=True)
+    assert b"Overfull" not in done.stdout
 
 
 def test_an_encoder_replaces_those_that_configs_have_and_is_added_to_no_other():
