@@ -58,7 +58,7 @@ def write_toy_data(folder, offsets=True):
     return folder
 
 
-def write_tiny_encoder(folder):
+def write_tiny_encoder(folder, layers=1):
     """Write a small random BERT that knows the toy words, for `encoder=`."""
     import torch
     from transformers import BertConfig, BertForMaskedLM, BertTokenizer
@@ -69,7 +69,7 @@ def write_tiny_encoder(folder):
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *known]
     BertTokenizer(vocab={word: index for index, word in enumerate(vocabulary)}).save_pretrained(folder)
     torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    sizes = {"hidden_size": 32, "num_hidden_layers": layers, "num_attention_heads": 2, "intermediate_size": 64}
     BertForMaskedLM(BertConfig(vocab_size=len(vocabulary), max_position_embeddings=64, **sizes)).save_pretrained(folder)
     return folder
 
