@@ -13,6 +13,7 @@ import yaml
 from medslot.experiments import report
 from medslot.experiments.benchmark import RESULT_FILES
 from medslot.experiments.curves import Shares, curve_table, ingredient_table, plot_curves
+from medslot.experiments.plots import plot_speed
 from medslot.experiments.results import Results
 from medslot.experiments.tables import MISSING, NOT_RUN, Table, score_cell
 
@@ -34,6 +35,14 @@ def read_track(track: str) -> Results:
     return json.loads(path.read_bytes()) if path.exists() else {"systems": {}}
 
 
+def read_tracks(spec: dict[str, Any]) -> Results:
+    """Put the systems of a table's tracks together. Only those of one track have been tested against each other."""
+    first, *others = (read_track(track) for track in spec["tracks"])
+    for other in others:
+        first["systems"] = dict(sorted((first["systems"] | other["systems"]).items()))
+    return first
+
+
 def read_shares(spec: dict[str, Any]) -> Shares:
     shares = {share: read_track(track) for share, track in spec["shares"].items()}
     for share, names in spec.get("same_runs", {}).items():
@@ -44,7 +53,7 @@ def read_shares(spec: dict[str, Any]) -> Shares:
 
 def report_table(spec: dict[str, Any]) -> Table:
     """One of the benchmark's own tables, with a row for each expected config that has no result."""
-    results = read_track(spec["track"])
+    results = read_tracks(spec)
     table = REPORTS[spec["report"]](results) if results["systems"] else Table("", ["Model", "F1"], [])
     absent = [name for name in spec.get("expected", ()) if name not in results["systems"]]
     return replace(table, rows=[*table.rows, *([name, NOT_RUN] + [""] * (len(table.header) - 2) for name in absent)])
@@ -66,7 +75,7 @@ def make_table(spec: dict[str, Any]) -> str:
         table = curve_table(read_shares(spec), spec["configs"])
     else:
         table = report_table(spec) if "report" in spec else paper_table(spec)
-    plot = f"\n![{spec['caption']}](../{spec['plot']})\n" if "plot" in spec and (ROOT / spec["plot"]).exists() else ""
+    plot = f"\n![{spec['caption']}](../{spec['plot']})\n" if "plot" in spec else ""
     return table.markdown() + plot if table.rows else "Not run.\n"
 
 
@@ -80,19 +89,36 @@ def updated_pages() -> dict[Path, str]:
     }
 
 
+def publish(folder: Path) -> None:
+    """Copy a benchmark's result files to the track of its name, unless that would lose a system's figures."""
+    if not (folder / "results.json").exists():
+        raise SystemExit(f"error: {folder} has no results.json. Give the --out of a benchmark.")
+    track = ROOT / "results" / folder.resolve().name
+    if lost := read_track(track.name)["systems"].keys() - json.loads((folder / "results.json").read_bytes())["systems"]:
+        raise SystemExit(
+            f"error: results/{track.name} has {', '.join(sorted(lost))}, which {folder} has not. "
+            "Run them there too, or rename the folder and list that name in tables.yaml."
+        )
+    track.mkdir(parents=True, exist_ok=True)
+    for path in filter(Path.exists, (folder / name for name in RESULT_FILES)):
+        shutil.copyfile(path, track / path.name)
+
+
+def draw(spec: dict[str, Any]) -> None:
+    if "shares" in spec:
+        plot_curves(read_shares(spec), spec["configs"], ROOT / spec["plot"])
+    else:
+        plot_speed(read_tracks(spec), ROOT / spec["plot"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", nargs="*", type=Path, help="benchmark folders to copy first to results/THEIR_NAME")
     for folder in parser.parse_args().runs:
-        if not (folder / "results.json").exists():
-            parser.error(f"{folder} has no results.json")
-        track = ROOT / "results" / folder.resolve().name
-        track.mkdir(parents=True, exist_ok=True)
-        for path in filter(Path.exists, (folder / name for name in RESULT_FILES)):
-            shutil.copyfile(path, track / path.name)
-    for spec in (spec for spec in SPECS.values() if "shares" in spec):
-        if any(name in results["systems"] for results in read_shares(spec).values() for name in spec["configs"]):
-            plot_curves(read_shares(spec), spec["configs"], ROOT / spec["plot"])
+        publish(folder)
+    for spec in SPECS.values():
+        if "plot" in spec:
+            draw(spec)
     for path, text in updated_pages().items():
         path.write_text(text, encoding="utf-8")
 

@@ -1,22 +1,22 @@
 # The tables of the docs. A track is a folder of results/.
-#   report:  one of the benchmark's own tables. The expected configs that have no result are marked.
+#   report:  one of the benchmark's own tables, over tracks with one test set. Expected configs with no result are marked.
 #   shares:  span F1 of some configs on tracks with more or fewer labels.
-#   plot:    an image that is shown under the table, once it exists.
+#   plot:    an image that is drawn from the table's results and shown under it.
 #   columns: published figures, quoted here, above the scores of our runs, each given as track/config.
 
 phee-summary:
   report: summary
-  track: phee
-  plot: results/phee/speed.png
+  tracks: [phee, phee-paper]
+  plot: docs/images/phee-speed.png
   caption: Span F1 against words per CPU second
-  expected: [rules, crf, fast, lstm, lstm-bpe, lstm-copy, conv-s2s, transformer, bert-encoder, bert-fused, t5, bert,
-             clinical-bert, biobert, bluebert, tagger, generator, joint-supervised, relations-joint, relations-sequential]
-phee-slots: {report: slots, track: phee}
-phee-significance: {report: significance, track: phee}
-phee-errors: {report: errors, track: phee}
+  expected: [lstm-bpe, t5, bert, clinical-bert, biobert, bluebert]
+phee-slots: {report: slots, tracks: [phee, phee-paper]}
+phee-significance: {report: significance, tracks: [phee]}
+phee-paper-significance: {report: significance, tracks: [phee-paper]}
+phee-errors: {report: errors, tracks: [phee, phee-paper]}
 
-silver-summary: {report: summary, track: silver, expected: [rules, crf, lstm, conv-s2s, transformer, lstm-copy]}
-silver-significance: {report: significance, track: silver}
+silver-summary: {report: summary, tracks: [silver], expected: [rules, crf, lstm, conv-s2s-small, transformer-small, lstm-copy]}
+silver-significance: {report: significance, tracks: [silver]}
 
 learning-curves:
   shares: {2: phee2, 10: phee10, 100: phee}
@@ -25,7 +25,7 @@ learning-curves:
   configs: [crf, joint-supervised, joint, semisup-labels-only, semisup]
   # With all the labels nothing is unpaired, so one run serves for two configs.
   same_runs: {100: {joint: joint-supervised, semisup-labels-only: semisup}}
-ingredients: {report: ingredients, track: phee10}
+ingredients: {report: ingredients, tracks: [phee10]}
 
 pharmaconer:
   columns: {Entities: official/ner/f1, Indexing: official/indexing/f1}
@@ -37,10 +37,10 @@ pharmaconer:
     Best of the challenge: [0.911, 0.916]
   ours:
     pharmaconer: pharmaconer/pharmaconer
-    stacked-bilstm-crf: pharmaconer/stacked-bilstm-crf
-    medical-only: pharmaconer/medical-only
-    contextual-only: pharmaconer/contextual-only
-    general-only: pharmaconer/general-only
+    stacked-bilstm-crf: pharmaconer-embeddings/stacked-bilstm-crf
+    medical-only: pharmaconer-embeddings/medical-only
+    contextual-only: pharmaconer-embeddings/contextual-only
+    general-only: pharmaconer-embeddings/general-only
     crf: pharmaconer/crf
     dictionary: pharmaconer/dictionary
 

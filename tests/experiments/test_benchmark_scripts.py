@@ -4,10 +4,14 @@ import pytest
 import yaml
 
 from medslot.document import Document, Slot
+from medslot.errors import ConfigError
 from medslot.experiments.curves import curve_table, ingredient_table, plot_curves
 from medslot.formats.jsonl import format_document, parse_document
+from medslot.models.neural.pretrained import load_pretrained
 from medslot.models.registry import create_model
 from scripts.benchmarks import build_silver, make_tables
+from scripts.benchmarks.cut_encoder import cut_encoder
+from tests.model_suite import write_tiny_encoder
 
 ROOT = make_tables.ROOT
 
@@ -26,12 +30,54 @@ def test_the_docs_show_the_committed_results():
         assert path.read_text(encoding="utf-8") == text, "run scripts/benchmarks/make_tables.py"
 
 
-def test_a_table_follows_its_results_and_marks_what_was_not_run(tmp_path, monkeypatch):
+def write_results(folder, **scores):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "results.json").write_text(json.dumps(results(**scores)))
+    return folder
+
+
+@pytest.fixture
+def published(tmp_path, monkeypatch):
     monkeypatch.setattr(make_tables, "ROOT", tmp_path)
-    (tmp_path / "results/toy").mkdir(parents=True)
-    (tmp_path / "results/toy/results.json").write_text(json.dumps(results(crf=0.5)))
+    return write_results(tmp_path / "results/toy", crf=0.5).parent
+
+
+def test_a_table_follows_its_results_and_marks_what_was_not_run(published):
     spec = {"columns": {"F1": "span/micro/f1"}, "ours": {"crf": "toy/crf", "bert": "toy/bert"}}
     assert make_tables.make_table(spec).endswith("| crf | 0.500 |\n| bert | not run |\n")
+
+
+def test_a_table_can_show_the_systems_of_several_tracks(published):
+    write_results(published / "more", bert=0.7)
+    table = make_tables.report_table({"report": "ingredients", "tracks": ["toy", "more"], "expected": ["bert", "t5"]})
+    assert [(row[0], row[3]) for row in table.rows] == [("bert", "0.700"), ("crf", "0.500"), ("t5", "")]
+
+
+def test_publishing_a_folder_never_loses_a_system(published, tmp_path):
+    with pytest.raises(SystemExit, match="results/toy has crf"):
+        make_tables.publish(write_results(tmp_path / "runs/toy", bert=0.7))
+    assert make_tables.read_track("toy") == results(crf=0.5)
+    make_tables.publish(write_results(tmp_path / "runs/toy", bert=0.7, crf=0.6))
+    assert make_tables.read_track("toy") == results(bert=0.7, crf=0.6)
+
+
+@pytest.mark.parametrize("name", [name for name, spec in make_tables.SPECS.items() if "tracks" in spec])
+def test_the_tracks_of_a_table_have_one_test_set_and_no_system_in_common(name):
+    tracks = [make_tables.read_track(track) for track in make_tables.SPECS[name]["tracks"]]
+    assert len({(track["data"]["documents"], track["data"]["words"]) for track in tracks}) == 1
+    names = [system for track in tracks for system in track["systems"]]
+    assert len(names) == len(set(names))
+
+
+def test_a_cut_encoder_keeps_the_lowest_layers_and_the_head(tmp_path):
+    whole = str(write_tiny_encoder(tmp_path / "whole", layers=3))
+    cut_encoder(whole, 2, tmp_path / "cut")
+    before, after = (load_pretrained(name, "AutoModelForMaskedLM")[0] for name in (whole, str(tmp_path / "cut")))
+    kept = {name: weight for name, weight in before.state_dict().items() if ".layer.2." not in name}
+    assert kept.keys() == after.state_dict().keys()
+    assert all(weight.equal(kept[name]) for name, weight in after.state_dict().items())
+    with pytest.raises(ConfigError, match="has 3 layers"):
+        cut_encoder(whole, 4, tmp_path / "deeper")
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("scripts/benchmarks/ablations/*.yaml")), ids=lambda path: path.stem)
