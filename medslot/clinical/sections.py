@@ -10,6 +10,7 @@ from medslot.clinical.patterns import LINKING, STATUS
 _DECORATION = r"[\s*#=_>•\[-]{0,8}"
 _LABEL = re.compile(rf"{_DECORATION}([^\W\d_][\w /&'()-]{{0,45}}?)[*=_\] ]{{0,8}}(:|\.?\Z)")
 _ITEM = re.compile(r"[-*•·–|]|\(?\d{1,3}[.)]")
+_NO_ENTRY = re.compile(r"\W{0,4}(none|nil|n/a)\W{0,4}", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 _LONGEST_HEADING = 5
 
@@ -52,6 +53,8 @@ def is_item(note: Note, number: int) -> bool:
 
 def _ends_section(note: Note, number: int, opening: int, is_inline: bool, passages: dict[int, Passage]) -> bool:
     start, end = note.sentences[number]
+    if number == opening + 1 and not is_inline and _NO_ENTRY.fullmatch(note.text, start, end):
+        return True
     opens_with_span = number in passages and passages[number].gaps[0] == " "
     if not opens_with_span:
         words = heading_words(note, number)

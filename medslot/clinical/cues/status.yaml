@@ -120,6 +120,8 @@ cues:
     patterns:
       - (allergic|allergy|allergies|anaphylaxis|anaphylactic|hypersensitiv(e|ity)|intoleran(t|ces?))( reactions?)?( \( [^()]{1,40} \))? (to|of|with)( (medications?|meds|medicines|drugs) :)?
       - (bad|severe|serious|adverse|allergic|anaphylactic) reactions? (with|from|after|following)|(breaks?|broke) out( in( an?)? \S+)? (with|from|on|after)
+      # Only of the patient: a germ is sensitive too, and "very sensitive to" speaks of the dose.
+      - '{patient}(( is| am| are)?( also)? sensitive| (has|have|reports?)( an?| known){0,2} sensitivity) to'
       - reactions? to|react(s|ed)?( badly)? to|(?<!> )allergies(?= <name>)
       - (allerg(y|ies|ic(?= :))|intolerances?|adrs?)( :| -| includes?|( ,)? (including|notably|namely)| (are|is)( to)?)(?! *$)
       - (?<=<adverse_event> )to(?= <name>)
@@ -199,6 +201,7 @@ cues:
 aside: ['( (?!({patient}|{reporting}) )[^ ,;]+){0,8}?']
 relative_use:
   - (takes|taking|took|on|uses|(treated|managed|controlled) with|(was|is|been) prescribed|allergic to|(allergy|reaction) to|requires|required|receives|received|receiving|respond(s|ed)( \w+)? to)( (?!{patient} )[^ ,;]+){0,3} <name>
+  - (died|dead|deceased|passed away)( (?!{patient} )[^ ,;]+){0,4}? (of|from)( (?!{patient} |and )[^ ,;]+){0,3} <name>
   - (has|had|with) an? <name> allergy|(has|had) (problems|trouble|side effects|<adverse_event>) (with|from|on) <name>
 
 # A cue that follows its drug has no object of its own: one of these comes next, or nothing.
@@ -253,7 +256,8 @@ sections:
     - (?!.{0,60}\b(not|start|continue)\b)[a-z ]{0,50}\b(held|hold|withheld|paused?|suspended)\b[a-z ]{0,40}(?=:\Z)
   not_taken:
     - (not taking|refusing|not given|not administered|refused|declined|avoid|do not take)( {medicines}| the following| these)?
-    - '{medicines} (not taking|not taken|not given|not administered|refused|declined|to avoid)'
+    - '{medicines} (not taking|not taken|not given|not administered|refused|declined|to avoid|contraindicated)'
+    - contraindicated( {medicines})?|((drug|medication) )?contraindications?(?![^a-z]{0,9}(.{0,40}\b)?(no|none|nil|n/a|on|tak\w+|us(e|es|ing)|current\w*|recent\w*)\b)
   possible:
     - (treatment |future |other )?options( discussed| considered)?|to consider|consider(ing)?
   relative:
