@@ -93,8 +93,9 @@ ade:
   published:
     SpERT, ten folds: [about 0.89, about 0.79, null, null]
   ours:
-    relations-joint: ade/relations-joint
-    relations-sequential: ade/relations-sequential
+    relations-joint: ade-bert/relations-joint
+    relations-joint, MiniLM-L12: ade/relations-joint
+    relations-sequential, MiniLM-L12: ade-sequential/relations-sequential
 
 rudrec:
   columns: {F1: span/micro/f1, Drugname: span/Drugname/f1, DI: span/DI/f1, ADR: span/ADR/f1}
