@@ -17,7 +17,7 @@ phee-significance: {report: significance, tracks: [phee]}
 phee-paper-significance: {report: significance, tracks: [phee-paper]}
 phee-errors: {report: errors, tracks: [phee, phee-paper, phee-bf16]}
 
-silver-summary: {report: summary, tracks: [silver], expected: [rules, crf, lstm, conv-s2s-small, transformer-small, lstm-copy]}
+silver-summary: {report: summary, tracks: [silver]}
 silver-significance: {report: significance, tracks: [silver]}
 
 learning-curves:
