@@ -5,7 +5,7 @@
 #   plot:    an image that is drawn from the table's results and shown under it.
 #   columns: published figures, quoted here, above the scores of our runs, each given as track/config.
 
-phee-bf16-summary: {report: summary, tracks: [phee-bf16], expected: [t5, lstm-bpe]}
+phee-bf16-summary: {report: summary, tracks: [phee-bf16]}
 phee-summary:
   report: summary
   tracks: [phee, phee-paper]
