@@ -52,9 +52,9 @@ radicals:
     Their test set: [0.962]
     Reports of other hospitals: [0.864]
   ours:
-    further-pretrained: zh-adr/further-pretrained
-    bert-radical-crf: zh-adr/bert-radical-crf
-    no-radicals: zh-adr/no-radicals
+    further-pretrained: zh-radicals/further-pretrained
+    bert-radical-crf: zh-radicals/bert-radical-crf
+    no-radicals: zh-radicals/no-radicals
 
 zh-adr:
   columns: {F1: span/micro/f1, DRN: span/DRN/f1, COM: span/COM/f1, ADR: span/ADR/f1, Unrepeated: unrepeated/span/micro/f1}
