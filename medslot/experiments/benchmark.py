@@ -37,7 +37,7 @@ def benchmark(
     """Run what is not finished, then write the results of every run in `out`. Failed runs are listed in `failed`."""
     if not configs or seeds < 1 or (folds is not None and folds < 2):
         raise ConfigError("Give at least one config, at least 1 seed and, for cross-validation, at least 2 folds.")
-    systems, failures = choose_systems(configs, overrides or {})
+    systems, failed = choose_systems(configs, overrides or {})
     digest = _check_folders(data, out, folds, force)
     splits = dict(enumerate(write_folds(data, folds, out / ".folds"))) if folds else {None: data}
     jobs = [
@@ -55,8 +55,8 @@ def benchmark(
     for job in jobs:
         if failure := _attempt(job, digest, force):
             logger.error("%s failed: %s", job.title, failure)
-            failures[job.title] = failure
-    results = gather_results(out, digest, splits, failures)
+            failed.append(job.title)
+    results = gather_results(out, digest, splits, failed)
     _write_results(results, out)
     return results
 

@@ -87,13 +87,13 @@ class Job:
         return record if not manifest.exists() or record["model_digest"] == digest_files([manifest]) else None
 
 
-def choose_systems(configs: Sequence[str], overrides: Mapping[str, Any]) -> tuple[list[System], dict[str, str]]:
-    """Return the systems that can run, and why the others cannot. A mistake in a config stops all, before any work."""
+def choose_systems(configs: Sequence[str], overrides: Mapping[str, Any]) -> tuple[list[System], list[str]]:
+    """Return the systems that can run, and the names of the rest. A mistake in a config stops all, before any work."""
     configs = list(dict.fromkeys(configs))
     names = [Path(config).stem if Path(config).is_file() else config for config in configs]
     architecture = {"model": overrides["model"]} if "model" in overrides else {}
     plain: list[System] = []
-    failures = {}
+    failed = []
     for name, source in zip(names, configs, strict=True):
         if names.count(name) > 1:
             raise ConfigError(f"Two configs are named '{name}', and would share a folder. Rename one of the files.")
@@ -101,13 +101,13 @@ def choose_systems(configs: Sequence[str], overrides: Mapping[str, Any]) -> tupl
             plain.append(System(name, source, architecture, create_model(source, architecture).config))
         except ModelError as error:
             logger.error("%s failed: %s", name, error)
-            failures[name] = str(error)
+            failed.append(name)
     known = {key for system in plain for key in type(system.config).model_fields}
     for key in map(_section, overrides):
-        if key not in known and not failures:
+        if key not in known and not failed:
             raise ConfigError(f"None of the configs has the key '{key}'. {suggest(key, known)}")
     some_have_encoder = any(system.config.names_encoder() for system in plain)
-    return [_changed(system, overrides, some_have_encoder) for system in plain], failures
+    return [_changed(system, overrides, some_have_encoder) for system in plain], failed
 
 
 def read_record(path: Path) -> Record:

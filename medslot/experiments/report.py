@@ -30,7 +30,7 @@ def report_tables(results: Results) -> list[Table]:
         relation_table(results),
         *(significance_table(results, kind) for kind in results["significance"]),
         error_table(results),
-        Table("Failed runs", ["Run", "Cause"], list(results["failed"].items()), text_columns=2),
+        Table("Failed runs", ["Run"], [[run] for run in results["failed"]]),
     ]
     return [table for table in tables if table.rows]
 

@@ -25,17 +25,19 @@ Runs = dict[Path, Record]
 """One system's records, by their folder."""
 
 _COMPARED = ("span", "slot", "relation")
-_FOLDERS = re.compile(r"(?<![^\s'\"(=])(?:[A-Za-z]:|~|\.{1,2})?[/\\](?:[^\s/\\]+[/\\])*")
-"""All but the last part of a path that is not a Hugging Face name."""
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
-def gather_results(out: Path, data_digest: str, splits: Mapping[Any, Path], failures: Mapping[str, str]) -> Results:
-    """Sum up the runs in `out` that were scored on this data, whose folder for each fold is in `splits`."""
+def gather_results(out: Path, data_digest: str, splits: Mapping[Any, Path], failed: Sequence[str]) -> Results:
+    """Sum up the runs in `out` that were scored on this data, whose folder for each fold is in `splits`.
+
+    Failed runs are only named: a cause can hold a path or a document's id.
+    """
     gold = {fold: list(read_documents(folder / "test.jsonl")) for fold, folder in splits.items()}
     tested = [document for documents in gold.values() for document in documents]
     systems = _runs_by_system(out, data_digest)
     data = {"digest": data_digest, "corpus": corpus_of(tested), "folds": None if None in splits else len(splits)}
-    results = {
+    return {
         "data": {**data, "documents": len(tested), "words": count_words(tested), "labels": _headline_labels(tested)},
         "systems": {name: _summary(list(runs.values())) for name, runs in systems.items()},
         "significance": _significance(systems, gold),
@@ -45,9 +47,8 @@ def gather_results(out: Path, data_digest: str, splits: Mapping[Any, Path], fail
             for runs in systems.values()
             for record in runs.values()
         ],
-        "failed": dict(failures),
+        "failed": list(failed),
     }
-    return _without_folders(results)
 
 
 def _runs_by_system(out: Path, data_digest: str) -> dict[str, Runs]:
@@ -79,8 +80,8 @@ def _summary(records: Sequence[Record]) -> dict[str, Any]:
     return {
         "runs": len(records),
         "seeds": sorted({record["seed"] for record in records}),
-        "overrides": records[0]["overrides"],
-        "settings": {key: value for key, value in records[0]["settings"].items() if key != "seed"},
+        "overrides": _without_folders(records[0]["overrides"]),
+        "settings": _without_folders({key: value for key, value in records[0]["settings"].items() if key != "seed"}),
         "mean": {key: fmean(values) for key, values in scores.items()},
         "std": {key: round(stdev(values), 6) for key, values in scores.items() if len(values) > 1},
         "timing": _means(_collect([record["timing"] for record in records])),
@@ -137,11 +138,13 @@ def _complete_seeds(runs: Runs, folds: int) -> list[dict[int | None, Path]]:
     return [folders for folders in seeds.values() if len(folders) == folds]
 
 
-def _without_folders(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_folders(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without_folders(item) for item in value]
-    if isinstance(value, str):
-        return Path(value).name if Path(value).is_absolute() and ": " not in value else _FOLDERS.sub("", value)
-    return value
+def _without_folders(setting: Any, key: str = "") -> Any:
+    """Cut each path among the settings to its last part. An encoder's Hugging Face name stays whole."""
+    if isinstance(setting, dict):
+        return {name: _without_folders(item, name) for name, item in setting.items()}
+    if isinstance(setting, list):
+        return [_without_folders(item, key) for item in setting]
+    if not isinstance(setting, str):
+        return setting
+    is_hub_name = key.endswith("encoder") and _HUB_NAME.fullmatch(setting) and not Path(setting).exists()
+    return setting if is_hub_name else Path(setting).name

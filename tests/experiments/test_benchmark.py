@@ -36,6 +36,10 @@ def results(out):
     return json.loads((out / "results.json").read_text())
 
 
+def shared_text(out):
+    return "".join(path.read_text() for path in out.glob("results.*"))
+
+
 def trained_at(out, run="crf/seed-1"):
     return (out / run / "model" / "model.json").stat().st_mtime_ns
 
@@ -56,8 +60,7 @@ def test_results_agree_with_evaluate_and_can_be_shared(cli, data, out, tmp_path)
     assert "| Model | F1 | m | do | mo | f | du | r |" in (out / "results.md").read_text()
     assert "Model & F1 & m & do & mo & f & du & r" in (out / "results.tex").read_text()
     assert (out / "speed.png").read_bytes().startswith(b"\x89PNG")
-    shared = "".join(path.read_text() for path in out.glob("results.*"))
-    assert not [secret for secret in (tmp_path.name, *VALUES["name"]) if secret in shared]
+    assert not [secret for secret in (tmp_path.name, *VALUES["name"]) if secret in shared_text(out)]
 
 
 def test_finished_runs_are_skipped_and_gathered(run, out):
@@ -115,8 +118,36 @@ def test_failed_runs_spare_the_rest(run, out, tmp_path, monkeypatch):
     result = run("crf", tmp_path / "lost.yaml", "dictionary")
     assert result.code == 1 and "absent.txt: no such file" in result.err and "patient's" not in result.err
     assert list(results(out)["systems"]) == ["dictionary"]
-    assert list(results(out)["failed"]) == ["crf/seed-1", "lost/seed-1"]
-    assert tmp_path.name not in (out / "results.json").read_text()
+    assert results(out)["failed"] == ["crf/seed-1", "lost/seed-1"]
+    assert "lost/seed-1" in (out / "results.md").read_text() and "absent.txt" not in shared_text(out)
+
+
+def test_results_keep_no_folder_of_a_relative_path(run, out, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ward 7").mkdir()
+    (tmp_path / "ward 7" / "drugs.txt").write_text("walk\n")
+    assert run("dictionary", "words.name=ward 7/drugs.txt").code == 0
+    assert "drugs.txt" in shared_text(out) and "ward" not in shared_text(out)
+
+
+def test_results_tell_a_local_encoder_from_a_public_one(run, out, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ward" / "bert").mkdir(parents=True)
+    run("crf")
+    path = out / "crf/seed-1/run.json"
+    record = json.loads(path.read_text())
+    for encoder, shown in (("ward/bert", "bert"), ("google-bert/bert-base-cased",) * 2):
+        path.write_text(json.dumps(record | {"overrides": {"encoder": encoder}}))
+        run("dictionary")
+        assert results(out)["systems"]["crf"]["overrides"] == {"encoder": shown}
+
+
+def test_results_do_not_name_the_document_that_failed_a_run(run, data, out):
+    broken = {"id": "MRN123", "text": "Rest.", "entities": [{"label": "name", "start": 0, "end": 9, "text": "aspirin"}]}
+    with (data / "train.jsonl").open("a") as lines:
+        lines.write(json.dumps(broken) + "\n")
+    assert "MRN123" in run("crf").err
+    assert results(out)["failed"] == ["crf/seed-1"] and "MRN123" not in shared_text(out)
 
 
 def test_without_the_train_extra_the_rest_is_run_and_tabled(cli, data, out, monkeypatch):
@@ -125,7 +156,7 @@ def test_without_the_train_extra_the_rest_is_run_and_tabled(cli, data, out, monk
         monkeypatch.setitem(sys.modules, name, None)
     result = cli("benchmark", "bert", "dictionary", "--data", data, "--out", out)
     assert result.code == 1 and result.err.count("[train] extra") == 2
-    assert (list(results(out)["systems"]), list(results(out)["failed"])) == (["dictionary"], ["bert"])
+    assert (list(results(out)["systems"]), results(out)["failed"]) == (["dictionary"], ["bert"])
 
 
 @pytest.mark.parametrize(("mistake", "advice"), [("crff", "Did you mean 'crf'"), ("epoch=1", "Did you mean 'epochs'")])
