@@ -102,7 +102,7 @@ ade:
 rudrec:
   columns: {F1: span/micro/f1, Drugname: span/Drugname/f1, DI: span/DI/f1, ADR: span/ADR/f1}
   ours:
-    bert-bilstm-crf: rudrec/bert-bilstm-crf
+    bert-bilstm-crf, MiniLM-L12: rudrec/bert-bilstm-crf
     crf: rudrec/crf
     dictionary: rudrec/dictionary
 
