@@ -1,6 +1,6 @@
 # The tables of the docs. A track is a folder of results/.
-#   report:  one of the benchmark's own tables, over tracks with one test set. A later track's row replaces an
-#            earlier one's. Expected configs with no result are marked.
+#   report:  one of the benchmark's own tables, over tracks with one test set. Expected configs with no result are marked.
+#   rerun:   the configs that two of those tracks have. The later track's row is shown.
 #   shares:  span F1 of some configs on tracks with more or fewer labels.
 #   plot:    an image that is drawn from the table's results and shown under it.
 #   columns: published figures, quoted here, above the scores of our runs, each given as track/config.
@@ -11,11 +11,15 @@ phee-summary:
   tracks: [phee, phee-paper]
   plot: docs/images/phee-speed.png
   caption: Span F1 against words per CPU second
-phee-slots: {report: slots, tracks: [phee, phee-paper, phee-bf16], expected: [clinical-bert, biobert, bluebert]}
+phee-slots:
+  report: slots
+  tracks: [phee, phee-paper, phee-bf16]
+  rerun: [generator, tagger]
+  expected: [clinical-bert, biobert, bluebert]
 phee-bf16-significance: {report: significance, tracks: [phee-bf16]}
 phee-significance: {report: significance, tracks: [phee]}
 phee-paper-significance: {report: significance, tracks: [phee-paper]}
-phee-errors: {report: errors, tracks: [phee, phee-paper, phee-bf16]}
+phee-errors: {report: errors, tracks: [phee, phee-paper, phee-bf16], rerun: [generator, tagger]}
 
 silver-summary: {report: summary, tracks: [silver]}
 silver-significance: {report: significance, tracks: [silver]}

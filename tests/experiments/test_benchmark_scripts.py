@@ -62,11 +62,14 @@ def test_publishing_a_folder_never_loses_a_system(published, tmp_path):
 
 
 @pytest.mark.parametrize("name", [name for name, spec in make_tables.SPECS.items() if "tracks" in spec])
-def test_the_tracks_of_a_table_have_one_test_set_and_no_system_in_common(name):
+def test_the_tracks_of_a_table_have_one_test_set_and_only_declared_reruns_in_common(name):
     tracks = [make_tables.read_track(track) for track in make_tables.SPECS[name]["tracks"]]
     assert len({(track["data"]["documents"], track["data"]["words"]) for track in tracks}) == 1
     names = [system for track in tracks for system in track["systems"]]
-    assert len(names) == len(set(names))
+    rerun = {system for system in names if names.count(system) > 1}
+    assert rerun == set(make_tables.SPECS[name].get("rerun", ()))
+    shown = make_tables.read_tracks(make_tables.SPECS[name])["systems"]
+    assert all(shown[system] == tracks[-1]["systems"][system] for system in rerun)
 
 
 def test_a_cut_encoder_keeps_the_lowest_layers_and_the_head(tmp_path):
