@@ -120,6 +120,7 @@ def test_failed_runs_spare_the_rest(run, out, tmp_path, monkeypatch):
     assert list(results(out)["systems"]) == ["dictionary"]
     assert results(out)["failed"] == ["crf/seed-1", "lost/seed-1"]
     assert "lost/seed-1" in (out / "results.md").read_text() and "absent.txt" not in shared_text(out)
+    assert tmp_path.name not in shared_text(out)
 
 
 def test_results_keep_no_folder_of_a_relative_path(run, out, tmp_path, monkeypatch):
