@@ -1,0 +1,11 @@
+model: crf
+seed: 1
+language: en
+tokenizer: regex
+split_sentences: true
+max_tokens: 128
+labels: null
+unpaired: null
+epochs: 100
+l1: 0.1
+l2: 0.1

@@ -1,0 +1,10 @@
+model: dictionary
+seed: 1
+language: en
+tokenizer: regex
+split_sentences: true
+max_tokens: 128
+labels: null
+unpaired: null
+words: {}
+min_precision: 0.5

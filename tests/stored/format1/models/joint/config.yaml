@@ -1,0 +1,78 @@
+seed: 1
+epochs: 4
+batch_size: 16
+optimizer: adamw
+learning_rate: 0.02
+encoder_learning_rate: null
+betas:
+- 0.9
+- 0.999
+momentum: 0.99
+weight_decay: 0.0
+clip_norm: 1.0
+schedule: constant
+warmup: 0.0
+average_decay: 0.99
+select: f1
+validate_every: 100
+patience: null
+precision: auto
+model: joint
+language: en
+tokenizer: regex
+split_sentences: true
+max_tokens: 128
+labels: null
+unpaired: null
+swap_values: 0.0
+swap_by_frequency: false
+empty_share: 1.0
+predict_batch_size: 64
+architecture: transformer
+width: 16
+embedding_width: 16
+encoder_layers: 1
+decoder_layers: 1
+kernel_size: 3
+heads: 2
+feedforward_width: 16
+dropout: 0.0
+word_dropout: 0.0
+label_smoothing: 0.0
+subwords: none
+merges: 200
+lowercase: false
+min_count: 1
+copying: false
+restrict: false
+beam_size: 1
+length_penalty: 0.0
+encoder: null
+freeze_encoder: false
+drop_net: 0.25
+warm_start: null
+warm_start_share: 0.0
+alpha: 1.0
+beta: 1.0
+gamma:
+- 0.0
+- 1.0
+- 1.0
+- 1.0
+delta:
+- 0.0
+- 0.5
+- 0.5
+- 0.5
+cycle: back-translation
+temperature: 1.0
+unpaired_batch_size: 2
+delexicalize: true
+nlu:
+  model: pointer
+  hashed_width: 1
+  word_dropout: 0.25
+  lstm_layers: 1
+  lstm_width: 8
+  dropout: 0.0
+  decoder_width: 8

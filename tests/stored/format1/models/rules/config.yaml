@@ -1,0 +1,9 @@
+model: rules
+seed: 1
+language: en
+tokenizer: regex
+split_sentences: true
+max_tokens: 128
+labels: null
+unpaired: null
+lexicon: null

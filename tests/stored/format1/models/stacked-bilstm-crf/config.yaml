@@ -1,0 +1,67 @@
+seed: 1
+epochs: 3
+batch_size: 8
+optimizer: adamw
+learning_rate: 0.03
+encoder_learning_rate: null
+betas:
+- 0.9
+- 0.999
+momentum: 0.99
+weight_decay: 0.0
+clip_norm: 1.0
+schedule: linear
+warmup: 0.02
+average_decay: 0.0
+select: f1
+validate_every: 100
+patience: 6
+precision: auto
+model: tagger
+language: en
+tokenizer: regex
+split_sentences: true
+max_tokens: 128
+labels: null
+unpaired: null
+swap_values: 0.0
+swap_by_frequency: false
+empty_share: 1.0
+predict_batch_size: 64
+encoder: null
+frozen_layers: null
+hashed_width: 0
+known_values_width: 0
+vectors:
+  general:
+    path: null
+    text: null
+    method: word2vec
+    width: 4
+    epochs: 10
+    min_count: 2
+    max_words: 200000
+    tune: false
+  medical:
+    path: null
+    text: null
+    method: fasttext
+    width: 1
+    epochs: 10
+    min_count: 5
+    max_words: 200000
+    tune: false
+contextual:
+  path: null
+  width: 4
+  epochs: 1
+  pooled: true
+radical_width: 0
+unihan: null
+word_dropout: 0.05
+lstm_layers: 1
+lstm_width: 8
+dropout: 0.0
+crf: true
+outside_penalty: 0.0
+min_score: 0.0
