@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
+from medslot import telemetry  # noqa: F401 (it must run before any dependency is imported)
+
 if TYPE_CHECKING:
     from pandas import DataFrame
 
