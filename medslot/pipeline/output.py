@@ -13,9 +13,9 @@ from typing import IO
 
 from medslot.errors import OutputError
 from medslot.files import check_output
-from medslot.formats.note_files import replace_note_files
 from medslot.pipeline.ledger import Checkpoint, Ledger
 from medslot.pipeline.writers import FOLDER_ENDINGS, Writer
+from medslot.pipeline.written_files import publish_files
 
 _LEDGER, _RECORDS, _PACKED = "progress.sqlite", "records", "packed"
 _OWN_NAMES = {_LEDGER, f"{_LEDGER}-journal", _RECORDS, _PACKED}
@@ -112,8 +112,8 @@ class _PartialOutput(Output):
             _remove(self._folder / _PACKED)
             with result.open("rb") as lines:
                 self._writer.pack(result := self._folder / _PACKED, map(json.loads, lines))
-        if self._out.is_dir():
-            replace_note_files(result, self._out, self._writer.endings)
+        if self._writer.endings:
+            publish_files(result, self._out, self._writer.endings)
         else:
             if self._out.exists():
                 shutil.copymode(self._out, result)  # Patient data must not become readable by being replaced.
