@@ -12,6 +12,7 @@ from medslot.config import config_names, read_config
 from medslot.errors import MedslotError, ModelError, suggest
 from medslot.files import write_text
 from medslot.models.base import Model
+from medslot.models.integrity import check_state, record_state
 from medslot.models.registry import create_model, model_from_values
 
 FORMAT_VERSION = 1
@@ -28,8 +29,22 @@ def save_model(model: Model[Any], folder: Path, training: dict[str, Any] | None 
     # safetensors writes for its owner alone, and a Spark worker may run as another user.
     for weights in folder.rglob("*.safetensors"):
         shutil.copymode(folder / CONFIG, weights)
-    manifest = {"format_version": FORMAT_VERSION, "labels": model.labels, "training": training or {}}
-    write_text(folder / MANIFEST, json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")
+    write_manifest(folder, {"format_version": FORMAT_VERSION, "labels": model.labels, "training": training or {}})
+
+
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    """Write a manifest, with a record of the folder as it is now. A model inside it keeps its own record."""
+    inner = [path.parent for path in folder.glob(f"*/{MANIFEST}")]
+    deciding = [
+        path
+        for path in folder.rglob("[!.]*")
+        if path.is_file()
+        and path.suffix not in (".md", ".png")
+        and path not in (folder / MANIFEST, folder / CONFIG)
+        and not any(map(path.is_relative_to, inner))
+    ]
+    record = record_state(folder, deciding, manifest["labels"], read_config(folder / CONFIG))
+    write_text(folder / MANIFEST, json.dumps(manifest | {"integrity": record}, indent=1, ensure_ascii=False) + "\n")
 
 
 def model_folder(model: str | Path) -> Path:
@@ -71,15 +86,19 @@ def load_model(model: str | Path) -> Model[Any]:
         )
         raise ModelError(f"No model '{model}'. {remedy}")
     manifest = read_manifest(folder)
-    loaded = model_from_values(read_config(folder / CONFIG), str(folder / CONFIG))
+    settings = read_config(folder / CONFIG)
+    loaded = model_from_values(settings, str(folder / CONFIG))
     try:
+        if "integrity" in manifest:
+            check_state(folder, manifest["integrity"], manifest["labels"], settings)
         loaded.labels = manifest["labels"]
         loaded.load(folder)
     except MedslotError:
         raise
-    except Exception as error:  # Each weights library has its own errors for a cut or missing file.
+    except Exception as error:  # Each library has its own errors, whose text may quote the vocabulary.
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else None
         raise ModelError(
-            f"{folder}: the model's files cannot be read ({type(error).__name__}: {error}). "
+            f"{folder}: the model's files cannot be read ({cause or type(error).__name__}). "
             "Copy the model folder again, or train it again."
-        ) from error
+        ) from None
     return loaded

@@ -54,7 +54,7 @@ def train_model(
             **report.details,
             "history": report.history,
         }
-        save_model(model, stage.result, training)
         MentionDictionary.from_documents(data.train + data.dev).save(stage.result)
+        save_model(model, stage.result, training)
         write_text(stage.result / "README.md", model_card(model, training))
     return training
