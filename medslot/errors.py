@@ -1,8 +1,11 @@
 """Errors that a user can act on. A message names the file, the place and the remedy, and never quotes a note."""
 
+import sys
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from types import TracebackType
 
 
 class MedslotError(Exception):
@@ -30,6 +33,14 @@ def suggest(name: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     nearest = get_close_matches(name, choices, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."
+
+
+def report_crash(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Stand in for `sys.excepthook`. It shows where the error arose but not its message, which may quote a note."""
+    print("Traceback (most recent call last):", file=sys.stderr)
+    traceback.print_tb(trace)
+    cause = f": {error}" if isinstance(error, ImportError) else " (its message is withheld, as it may quote a note)"
+    print(f"{kind.__name__}{cause}", file=sys.stderr)
 
 
 @contextmanager

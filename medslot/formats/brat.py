@@ -127,7 +127,7 @@ def _status(value: str, place: str) -> Status:
     for status in STATUSES:
         if status == wanted:
             return status
-    raise FormatError(f"{place}: this name has the unknown status '{value}'. {suggest(wanted, STATUSES)}")
+    raise FormatError(f"{place}: this name has an unknown status. {suggest(wanted, STATUSES)}")
 
 
 def _format_span(number: int, entity: Entity, text: str) -> str:

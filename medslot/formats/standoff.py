@@ -51,7 +51,9 @@ def read_standoff(path: Path) -> Standoff:
     standoff = Standoff()
     for place, key, groups in lines:
         if key in standoff.marks:
-            raise FormatError(f"{place}: the id {key} stands twice. Give each annotation its own id.")
+            # Any word with a T opens such a line, so only a numbered id is safe to show.
+            shown = f"the id {key}" if key[1:].isdigit() else "this id"
+            raise FormatError(f"{place}: {shown} stands twice. Give each annotation its own id.")
         if key[0] == "T":
             numbers = [int(number) for number in re.findall(r"\d+", groups[1])]
             standoff.marks[key] = Mark(
