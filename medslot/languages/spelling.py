@@ -1,0 +1,76 @@
+"""Spelling correction that would rather give up than turn one drug into another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+_SHORTEST = 6
+_SHORTEST_FOR_TWO_SLIPS = 9
+# Drug names of one class share their ending and differ at the start, so a consonant there may make another drug.
+_DISTINCTIVE_START = 4
+_DOUBLED = re.compile(r"(.)\1")
+_VOWELS = re.compile("[aeiou]")
+_SAME_SOUND = str.maketrans("kz", "cs")
+# In chemistry one letter names another compound: sulfate and sulfite, lactose and lactase, ethyl and methyl.
+_CHEMICAL_ENDING = re.compile(r"(?:at|it|id|os|as)[eao]$")
+
+
+class Candidate(NamedTuple):
+    """A known word near a written one. One that differs by more than a slip can only cast doubt on the others."""
+
+    word: str
+    is_slip: bool
+
+
+class Speller:
+    """Finds the known words that an unknown one may be a misspelling of."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._known = set(words)
+        self._by_initial: dict[str, dict[str, str]] = defaultdict(dict)
+        for word in self._known:
+            if len(word) >= _SHORTEST - 1 and word.isalpha():
+                plain = _simplified(word)
+                self._by_initial[plain[0].translate(_SAME_SOUND)][word] = plain
+
+    def candidates(self, word: str, margin: int = 0) -> list[Candidate]:
+        """Return the nearest words, best first, and those within `margin` more edits.
+
+        A word that is known, short or far from all has none.
+        """
+        if word in self._known or len(word) < _SHORTEST or not word.isalpha():
+            return []
+        plain = _simplified(word)
+        choices = self._by_initial.get(plain[0].translate(_SAME_SOUND), {})
+        near = process.extract(plain, choices, scorer=OSA.distance, score_cutoff=2, limit=None)
+        slips = {other: edits for simple, edits, other in near if _is_slip(plain, simple, edits)}
+        if not slips:
+            return []
+        nearest = [
+            Candidate(other, other in slips) for _, edits, other in near if edits <= min(slips.values()) + margin
+        ]
+        return sorted(nearest, key=lambda candidate: (OSA.distance(word, candidate.word), candidate.word))
+
+
+def _simplified(word: str) -> str:
+    """Level what writers cannot hear: doubled letters, ph and f, y and i."""
+    return _DOUBLED.sub(r"\1", word.replace("ph", "f").replace("y", "i"))
+
+
+def _is_slip(written: str, known: str, edits: int) -> bool:
+    """Allow one edit, or two in a long word if they only move its letters: metropolol."""
+    is_shuffled = sorted(written) == sorted(known)
+    if written.translate(_SAME_SOUND) == known.translate(_SAME_SOUND):
+        return True
+    if edits == 2 or is_shuffled:
+        return is_shuffled and (edits == 1 or len(written) >= _SHORTEST_FOR_TWO_SLIPS)
+    if len(written) != len(known):
+        return written.replace("met", "et") != known.replace("met", "et")
+    if written[-3:-1] != known[-3:-1] and _CHEMICAL_ENDING.search(written) and _CHEMICAL_ENDING.search(known):
+        return False
+    same_consonants = _VOWELS.sub("", written) == _VOWELS.sub("", known)
+    return same_consonants or written[:_DISTINCTIVE_START] == known[:_DISTINCTIVE_START]
