@@ -150,5 +150,5 @@ def _relations(document: Document, labels: Collection[str] | None) -> Iterator[I
 
 
 def _concepts(document: Document) -> Iterator[Item]:
-    yield from ((e.label, (_place(e), e.concept.code)) for e in document.entities if e.concept)
-    yield from ((NAME, (_place(m.name), m.concept.code)) for m in document.medications if m.concept)
+    yield from ((e.label, (_place(e), e.concept.code)) for e in document.entities if e.concept and e.concept.code)
+    yield from ((NAME, (_place(m.name), m.concept.code)) for m in document.medications if m.concept and m.concept.code)

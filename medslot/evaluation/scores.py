@@ -117,7 +117,8 @@ def _kinds_in(gold: Sequence[Document]) -> list[str]:
         "overlap": has_offsets,
         "record": bool(medications) or (has_relations and any(entity.label == NAME for entity in entities)),
         "relation": has_relations,
-        "concept": any(entity.concept for entity in entities) or any(m.concept for m in medications),
+        "concept": any(e.concept and e.concept.code for e in entities)
+        or any(m.concept and m.concept.code for m in medications),
         "status": any(medication.status for medication in medications),
     }
     return [kind for kind, present in available.items() if present]

@@ -105,7 +105,8 @@ def format_brat(document: Document) -> str:
             lines.append(f"A{number}\t{_STATUS} T{number} {record.status}")
         elif records and not record and entity.label == NAME:
             lines.append(f"A{number}\t{_NO_RECORD} T{number}")
-        if concept := entity.concept or (record and record.concept):
+        concept = entity.concept or (record.concept if record else None)
+        if concept and concept.system and concept.code:
             # The first colon ends the system's name.
             reference = f"{_word(concept.system).replace(':', '_')}:{_word(concept.code)}"
             lines.append(f"N{number}\tReference T{number} {reference}\t{' '.join((concept.name or '').split())}")

@@ -117,3 +117,13 @@ def test_evaluate_prints_a_table_or_one_flat_object(cli, tmp_path):
     result = cli("evaluate", gold, predicted)
     assert result.code == 1
     assert "pred.jsonl: The ids of gold and predictions differ" in result.err
+
+
+def test_a_concept_with_no_code_is_not_scored():
+    coded = Entity("name", 0, 5, "Lasix", concept=Concept("RxNorm", "202991"))
+    plain = Entity("name", 6, 10, "iron")
+    named = Entity("name", 6, 10, "iron", concept=Concept(ingredients=("iron",)))
+    scores = score_documents(
+        [Document("n", "Lasix iron", [coded, plain])], [Document("n", "Lasix iron", [coded, named])]
+    )
+    assert scores["concept/micro/f1"] == 1

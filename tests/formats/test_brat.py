@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medslot.document import Concept, Document, Medication, Relation, Span
+from medslot.document import Concept, Document, Entity, Medication, Relation, Span
 from medslot.errors import FormatError
 from medslot.formats.annotations import annotated, entity_at
 from medslot.formats.brat import format_brat, read_brat
@@ -102,3 +102,8 @@ def test_a_text_is_read_as_extract_reads_it(tmp_path, encoding, offsets):
     (tmp_path / "n.ann").write_text(f"T1\tname {offsets}\tiron\n")
     [document] = read_brat(tmp_path)
     assert (document.text, document.entities[0].start, document.entities[0].text) == ("Café iron 5 µg", 5, "iron")
+
+
+def test_a_concept_with_no_code_gets_no_reference():
+    entity = Entity("name", 0, 5, "Lasix", concept=Concept(ingredients=("furosemide",)))
+    assert format_brat(Document("n", "Lasix", [entity])) == "T1\tname 0 5\tLasix\n"

@@ -36,7 +36,7 @@ def _spans(document: Document) -> set[tuple[str, int, int]]:
 
 
 def _codes(entities: Iterable[Entity]) -> set[str]:
-    return {entity.concept.code for entity in entities if entity.concept}
+    return {entity.concept.code for entity in entities if entity.concept and entity.concept.code}
 
 
 def _read_codes(side: Path, documents: dict[str, Document]) -> dict[str, set[str]]:
