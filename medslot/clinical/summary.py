@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from medslot.clinical.concepts.names import Words, fold, knowledge, normalise, shortenings
 from medslot.document import Document, Medication, Span, Step
+from medslot.languages.drugs import identify
 
 # How many products of one drug a mention is compared with. Real notes have two or three.
 _MOST_PRODUCTS = 8
@@ -34,13 +35,10 @@ def _identity(mention: Medication) -> tuple[Words, frozenset[str]]:
     """Return a mention's drug, the same for its brand and its synonyms, and the qualifiers of its name."""
     known = knowledge()
     words = normalise(mention.name.text) or (mention.name.text,)
-    stem = [words, *shortenings(words)][-1]
-    generic = known.brands.get(stem, stem)
-    qualifiers = (frozenset(words) | frozenset(generic)) & (known.salts | known.releases)
-    if mention.concept and mention.concept.ingredients:
-        generic = normalise(" ".join(mention.concept.ingredients))
-    drug = [generic, *shortenings(generic)][-1]
-    drug = known.synonyms.get(drug, [drug])[0]
+    qualifiers = frozenset(words) & (known.salts | known.releases)
+    concept = mention.concept or identify(mention.name.text)
+    drug = normalise(" ".join(concept.ingredients)) if concept else ()
+    drug = drug or [words, *shortenings(words)][-1]
     return tuple(sorted(drug)), qualifiers - set(drug)
 
 

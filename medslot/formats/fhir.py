@@ -120,7 +120,9 @@ def _drug(medication: Medication) -> Json:
     return {"coding": [medication.concept and _coding(medication.concept)], "text": _line(medication.name.text)}
 
 
-def _coding(concept: Concept) -> Json:
+def _coding(concept: Concept) -> Json | None:
+    if not (concept.system and concept.code):
+        return None
     system = _SYSTEMS.get(concept.system) or f"urn:medslot:terminology:{quote(concept.system, safe='')}"
     return {"system": system, "code": _line(concept.code), "display": concept.name}
 

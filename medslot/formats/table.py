@@ -52,9 +52,9 @@ def _read_as(medication: Medication) -> str:
 def _concept(concept: Concept | None) -> str:
     if concept is None:
         return ""
-    ingredients = ", ".join(concept.ingredients)
+    ingredients = ", ".join(concept.ingredients) if concept.code else ""
     parts = [
-        f"{concept.system}:{concept.code}",
+        concept.code and f"{concept.system}:{concept.code}",
         concept.name,
         f"({ingredients})" if ingredients and ingredients.casefold() != (concept.name or "").casefold() else None,
         concept.corrected and f"[corrected to {concept.corrected}]",

@@ -5,14 +5,16 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Literal, NamedTuple
 
 from medslot.document import Concept
+from medslot.errors import FormatError
 
 Kind = Literal["generic", "brand", "abbreviation", "class", "ambiguous"]
 
 HYPHEN = "-"
-_TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|[-/+&,]")
+_TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|[-/+&,;]")
 _UNWRITTEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff'’®™]")
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _LINE = re.compile(r"([^:]+?)(?: \(([^)]+)\))?(?:: (.+))?")
@@ -40,8 +42,8 @@ class _Line(NamedTuple):
 class Vocabulary:
     """One language's names of drugs and classes, and the words that may stand beside them, by `key`."""
 
-    def __init__(self, language: str) -> None:
-        self._folder = files(__package__) / language
+    def __init__(self, folder: Traversable) -> None:
+        self._folder = folder
         self.roles: dict[str, set[str]] = {}
         self._same_word: dict[str, str] = {}
         for line in self._lines("drugs_qualifiers.txt"):
@@ -49,7 +51,7 @@ class Vocabulary:
                 self._same_word |= dict.fromkeys(line.names, line.head[2:])
             else:
                 self.roles[line.head] = {name.replace(" ", "") for name in line.names}
-        self.joiners = {*self.roles.pop("joiner"), *"/+&,", HYPHEN}
+        self.joiners = {*self.roles.pop("joiner"), *"/+&,;", HYPHEN}
 
         classes = list(self._lines("drugs_classes.txt"))
         self._parents = {line.head.rstrip("*"): line.brackets for line in classes}
@@ -87,7 +89,7 @@ class Vocabulary:
         """Return the concept of ingredients in a given order. Its name is the same for every order."""
         if listed := self.products.get(frozenset(ingredients)):
             return Concept(name=listed.name, ingredients=tuple(ingredients), classes=listed.classes)
-        classes = _distinct(self.products[frozenset([part])].classes for part in ingredients)
+        classes = _distinct(self._ingredient(part).classes for part in ingredients)
         return Concept(name="/".join(sorted(ingredients)), ingredients=tuple(ingredients), classes=classes)
 
     def _drugs(self, file: str) -> Iterator[Entry]:
@@ -95,14 +97,22 @@ class Vocabulary:
             name = line.head.rstrip("*")
             ingredients = name.split("/")
             classes = [self._lineage(stated) for stated in line.heading + line.brackets]
-            if len(ingredients) > 1 and not line.brackets:
-                classes += [self.products[frozenset([part])].classes for part in ingredients]
+            if len(ingredients) > 1:
+                parts = [self._ingredient(part).classes for part in ingredients]
+                classes += [] if line.brackets else parts
             concept = Concept(name=name, ingredients=tuple(ingredients), classes=_distinct(classes))
             if self.products.setdefault(frozenset(ingredients), concept) is not concept:
                 concept = self.product(ingredients)
             yield from (_entry(written, concept, _kind(written)) for written in [line.head, *line.names])
 
+    def _ingredient(self, name: str) -> Concept:
+        if frozenset([name]) not in self.products:
+            raise FormatError(f"{self._folder}: the ingredient {name!r} has no line in drugs.txt. Add one.")
+        return self.products[frozenset([name])]
+
     def _lineage(self, name: str) -> tuple[str, ...]:
+        if name not in self._parents:
+            raise FormatError(f"{self._folder}: the class {name!r} has no line in drugs_classes.txt. Add one.")
         if name not in self._lineages:
             self._lineages[name] = _distinct([(name,), *map(self._lineage, self._parents[name])])
         return self._lineages[name]
@@ -118,7 +128,7 @@ class Vocabulary:
 
 @cache
 def vocabulary(language: str = "en") -> Vocabulary:
-    return Vocabulary(language)
+    return Vocabulary(files(__package__) / language)
 
 
 def _entry(written: str, concept: Concept | None, kind: Kind) -> Entry:

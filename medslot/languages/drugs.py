@@ -1,5 +1,6 @@
 """What a drug's name stands for, by the built-in vocabulary. A wrong identity is worse than none."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -9,10 +10,12 @@ from medslot.document import Concept
 from medslot.languages.drug_lists import HYPHEN, Entry, vocabulary
 from medslot.languages.spelling import Speller
 
-__all__ = ["Entry", "entries", "identify", "lookup"]
+__all__ = ["Entry", "drugs_spelt_like", "entries", "generic_names", "identify", "lookup"]
 
 _LONGEST_NAME = 200
 _MOST_WORDS_IN_A_NAME = 12
+# Here a number or a sign makes another substance: NS-398 is not saline, nor (-)-albuterol albuterol.
+_STUDY_CODE_OR_ISOMER = re.compile(r"[A-Za-z]{1,4}-?\d{3,}|\([-+−]\).+")
 
 
 class _Part(NamedTuple):
@@ -32,6 +35,18 @@ def lookup(name: str) -> Entry | None:
     return _entry(words) if words else None
 
 
+def generic_names(concept: Concept) -> list[str]:
+    """Return a concept's own name, and then its other generic ones."""
+    listed = (e for e in entries() if e.concept and e.concept.name == concept.name and e.kind == "generic")
+    return list(dict.fromkeys([concept.name or "", *(entry.name for entry in listed)]))
+
+
+def drugs_spelt_like(word: str) -> list[Concept]:
+    """Return the drugs whose one-word names an unknown word, in lower case, may be a slip for."""
+    near = (lookup(candidate.word) for candidate in _speller().candidates(word) if candidate.is_slip)
+    return [entry.concept for entry in near if entry and entry.concept]
+
+
 def identify(name: str) -> Concept | None:
     """Return the drug, combination or class that a mention names, if every word of it is understood.
 
@@ -43,6 +58,8 @@ def identify(name: str) -> Concept | None:
 @lru_cache(maxsize=50_000)
 def _identify(name: str) -> Concept | None:
     words = vocabulary().words(name)
+    if _STUDY_CODE_OR_ISOMER.fullmatch(name):
+        return entry.concept if (entry := _entry(words)) else None
     return _read(words) or _read([word for word in words if not word[0].isdigit()]) or _respell(words)
 
 
@@ -57,7 +74,7 @@ def _is_plural(word: str) -> bool:
 
 
 def _read(words: Sequence[str]) -> Concept | None:
-    if entry := words and _entry(words):
+    if words and (entry := _entry(words)):
         return entry.concept
     parts = _parts(words)
     return _combine(parts) if parts else None
@@ -72,7 +89,7 @@ def _parts(words: Sequence[str]) -> list[_Part] | None:
         word, length = words[start], 1
         if word in known.joiners:
             joiner = word
-        elif takes_salt and joiner in ("", HYPHEN) and word.removesuffix("s") in known.roles["salt"]:
+        elif takes_salt and joiner in ("", HYPHEN) and word in known.roles["salt"]:
             joiner = ""
         else:
             length, entry = _longest(words[start : start + _MOST_WORDS_IN_A_NAME])
@@ -82,7 +99,8 @@ def _parts(words: Sequence[str]) -> list[_Part] | None:
             elif entry or not length:
                 return None
         start += length
-    return parts
+    # A brand with "Plus" after it is another product.
+    return None if joiner.isalpha() else parts
 
 
 def _longest(words: Sequence[str]) -> tuple[int, Entry | None]:
@@ -113,7 +131,8 @@ def _combine(parts: list[_Part]) -> Concept | None:
     if whole := [part.concept for part in parts if len(part.concept.ingredients) == len(ingredients)]:
         return whole[0]
     # With nothing to join them, the second name may be no drug: "Imitrex NS" is a nasal spray.
-    is_joined = all(part.is_joined for part in parts[1:]) or all(part.is_generic for part in parts)
+    added = [part for part in parts if not set(part.concept.ingredients) <= set(parts[0].concept.ingredients)]
+    is_joined = all(part.is_joined for part in added) or all(part.is_generic for part in parts)
     return vocabulary().product(ingredients) if is_joined or frozenset(ingredients) in vocabulary().products else None
 
 
@@ -123,9 +142,9 @@ def _is_kind_of(narrow: Concept, broad: Concept) -> bool:
 
 
 def _respell(words: Sequence[str]) -> Concept | None:
-    """Correct one word. Every word nearly as close must lead to the same drug."""
+    """Correct one word. Every word that is as close must lead to the same drug."""
     for index, word in enumerate(words):
-        candidates = _speller().candidates(word, margin=1)
+        candidates = _speller().candidates(word)
         readings = {near: _read([*words[:index], near.word, *words[index + 1 :]]) for near in candidates}
         for near, concept in readings.items():
             if concept and near.is_slip and set(readings.values()) <= {concept, None}:
@@ -136,5 +155,5 @@ def _respell(words: Sequence[str]) -> Concept | None:
 @cache
 def _speller() -> Speller:
     known = vocabulary()
-    words = {word for entry in known.entries if entry.kind != "abbreviation" for word in known.words(entry.name)}
+    words = {word for entry in known.entries for word in known.words(entry.name)}
     return Speller(words.union(known.by_key, *known.roles.values()))

@@ -37,22 +37,17 @@ class Speller:
                 plain = _simplified(word)
                 self._by_initial[plain[0].translate(_SAME_SOUND)][word] = plain
 
-    def candidates(self, word: str, margin: int = 0) -> list[Candidate]:
-        """Return the nearest words, best first, and those within `margin` more edits.
-
-        A word that is known, short or far from all has none.
-        """
+    def candidates(self, word: str) -> list[Candidate]:
+        """Return the nearest words, best first. A word that is known, short or far from all has none."""
         if word in self._known or len(word) < _SHORTEST or not word.isalpha():
             return []
         plain = _simplified(word)
         choices = self._by_initial.get(plain[0].translate(_SAME_SOUND), {})
         near = process.extract(plain, choices, scorer=OSA.distance, score_cutoff=2, limit=None)
-        slips = {other: edits for simple, edits, other in near if _is_slip(plain, simple, edits)}
+        slips = {other: edits for _, edits, other in near if _is_slip(word, other, edits)}
         if not slips:
             return []
-        nearest = [
-            Candidate(other, other in slips) for _, edits, other in near if edits <= min(slips.values()) + margin
-        ]
+        nearest = [Candidate(other, other in slips) for _, edits, other in near if edits <= min(slips.values())]
         return sorted(nearest, key=lambda candidate: (OSA.distance(word, candidate.word), candidate.word))
 
 
@@ -61,11 +56,14 @@ def _simplified(word: str) -> str:
     return _DOUBLED.sub(r"\1", word.replace("ph", "f").replace("y", "i"))
 
 
-def _is_slip(written: str, known: str, edits: int) -> bool:
+def _is_slip(word: str, other: str, edits: int) -> bool:
     """Allow one edit, or two in a long word if they only move its letters: metropolol."""
+    written, known = _simplified(word), _simplified(other)
     is_shuffled = sorted(written) == sorted(known)
     if written.translate(_SAME_SOUND) == known.translate(_SAME_SOUND):
         return True
+    if len(word) < _SHORTEST_FOR_TWO_SLIPS and OSA.distance(word, other) > 1:
+        return False
     if edits == 2 or is_shuffled:
         return is_shuffled and (edits == 1 or len(written) >= _SHORTEST_FOR_TWO_SLIPS)
     if len(written) != len(known):

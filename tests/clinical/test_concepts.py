@@ -1,13 +1,15 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from openpyxl import Workbook
 
 from medslot.clinical.concepts import ConceptLinker, MentionDictionary, Terminology, read_terminology
 from medslot.clinical.concepts.terminology import Term
-from medslot.document import Concept, Document, Entity
+from medslot.document import Concept, Document, Entity, Medication, Span
 from medslot.errors import FormatError, ModelError
+from medslot.languages.drugs import identify
 
 # The codes in these fixtures are invented.
 ATOMS = [
@@ -22,8 +24,26 @@ ATOMS = [
     ("8", "RXNORM", "BN", "Zestoretic", "N"),
     ("9", "RXNORM", "SCD", "bumetanide 1 MG Oral Tablet", "N"),
     ("10", "RXNORM", "BN", "Retirex", "O"),
+    ("12", "RXNORM", "BN", "Zorvia", "N"),
 ]
-RELATIONS = [("1", "2", "tradename_of"), ("8", "5", "has_tradename"), ("6", "8", "tradename_of"), ("3", "4", "form_of")]
+RELATIONS = [
+    ("1", "12", "tradename_of"),
+    ("1", "2", "tradename_of"),
+    ("8", "5", "has_tradename"),
+    ("6", "8", "tradename_of"),
+    ("3", "4", "form_of"),
+]
+
+ATHENA = [
+    "concept_id\tconcept_name\tdomain_id\tvocabulary_id\tconcept_class_id\tstandard_concept\tconcept_code",
+    "11\tfurosemide\tDrug\tRxNorm\tIngredient\tS\t1",
+    "12\tFurosemide\tDrug\tSNOMED\tSubstance\t\t2",
+    "13\tLasix\tDrug\tRxNorm\tBrand Name\t\t3",
+    "14\tfurosemide 20 MG Oral Tablet\tDrug\tRxNorm\tClinical Drug\tS\t4",
+    "15\tinsulin, regular, human\tDrug\tRxNorm\tIngredient\tS\t5",
+    "16\twarfarin\tDrug\tRxNorm\tIngredient\t\t6",
+    '17\t"Unclosed quote\tCondition\tSNOMED\tClinical Finding\tS\t7',
+]
 
 
 def linker_of(*names):
@@ -56,17 +76,18 @@ def test_rxnorm_gives_codes_and_ingredients(rxnorm, form):
     shutil.make_archive(archive.with_suffix(""), "zip", rxnorm)
     paths = {"folder": rxnorm, "zip": archive, "file": rxnorm / "rrf/RXNCONSO.RRF", "zip in a folder": archive.parent}
     linker = ConceptLinker(terminology=read_terminology(paths[form]))
-    assert linker.link("BUMEX") == Concept("RxNorm", "2", "Bumex", ("bumetanide",))
-    assert linker.link("Metoprolol Succinate ER") == Concept("RxNorm", "4", "metoprolol succinate", ("metoprolol",))
-    assert linker.link("Zestoretic").ingredients == ("hydrochlorothiazide", "lisinopril")
-    assert code(linker, "lisinopril-HCTZ") == "7"
+    assert linker.link("BUMEX") == replace(identify("bumetanide"), system="RxNorm", code="2", name="Bumex")
+    assert linker.link("Zestoretic").ingredients == ("lisinopril", "hydrochlorothiazide")
+    assert linker.link("Zorvia") == replace(identify("bumetanide"), system="RxNorm", code="12", name="Zorvia")
+    names = ("Metoprolol Succinate ER", "Burinex", "lisinopril-HCTZ", "Prinzide")
+    assert [code(linker, name) for name in names] == ["4", "1", "7", "7"]
     assert [code(linker, name) for name in ("Retirex", "water pill")] == [None, None]
 
 
 def test_a_cut_rxnorm_file_is_refused_by_line(rxnorm):
     with (rxnorm / "rrf/RXNCONSO.RRF").open("a") as names:
         names.write("11|ENG|||")
-    with pytest.raises(FormatError, match=r"RXNCONSO.RRF:12: 5 fields"):
+    with pytest.raises(FormatError, match=r"RXNCONSO.RRF:13: 5 fields"):
         read_terminology(rxnorm)
 
 
@@ -95,6 +116,49 @@ def test_snomed_keeps_active_substances_and_products(tmp_path):
     assert [code(linker, name) for name in ("nombre retirado", "fiebre", "concepto retirado")] == [None] * 3
 
 
+@pytest.mark.parametrize("form", ["file", "folder", "zip"])
+def test_athena_gives_standard_ingredient_ids(tmp_path, form):
+    (folder := tmp_path / "athena").mkdir()
+    (folder / "CONCEPT.csv").write_text("\r\n".join(ATHENA), encoding="utf-8-sig", newline="")
+    (folder / "DOMAIN.csv").write_text("domain_id\tdomain_name\n")
+    archive = type(folder)(shutil.make_archive(tmp_path / "download", "zip", folder))
+    paths = {"file": folder / "CONCEPT.csv", "folder": folder, "zip": archive}
+    linker = ConceptLinker(terminology=read_terminology(paths[form]))
+    assert linker.link("Lasix") == replace(identify("furosemide"), system="OMOP", code="11")
+    assert [code(linker, name) for name in ("Humulin R", "warfarin")] == ["15", None]
+
+
+def test_a_stray_synonym_or_a_near_name_does_not_code_a_known_drug():
+    other = Concept("test", "other", "zorvatide")
+    strays = [Term(name, other, 1, is_synonym=True) for name in ("Lasix", "Dex", "Zorvia")]
+    near = Term("betaine", Concept("test", "betaine", "betaine"))
+    linker = ConceptLinker(terminology=Terminology([*strays, near, Term("furosemide", Concept("test", "F"))]))
+    assert [code(linker, name) for name in ("Lasix", "Dex", "Betadine", "Zorvia")] == ["F", None, None, "other"]
+
+
+def test_a_users_own_name_settles_an_ambiguous_one():
+    assert code(linker_of("Dex"), "dex") == "Dex"
+
+
+def test_every_medication_gets_its_identity_and_keeps_a_code_that_it_has():
+    held = Concept("Formulary", "7", "Lasix tablets")
+    medications = [Medication(Span(0, 5, "Lasix"), concept=concept) for concept in (None, held)]
+    linked = ConceptLinker().link_document(Document("d", "Lasix", medications=medications))
+    plain, coded = (medication.concept for medication in linked.medications)
+    assert plain == identify("furosemide")
+    assert (coded.code, coded.name, coded.ingredients) == ("7", "Lasix tablets", ("furosemide",))
+
+
+@pytest.mark.parametrize("format_name", ["table", "brat", "fhir", "omop", "csv"])
+def test_a_drug_with_no_code_is_written_without_one(cli, tmp_path, format_name):
+    (tmp_path / "1.txt").write_text("Start Lasix 40 mg daily.")
+    (tmp_path / "codes.csv").write_text("name,code\nwarfarin,W1\n")
+    arguments = ("--model", "rules", "--terminology", tmp_path / "codes.csv", "--to", format_name)
+    cli("extract", tmp_path / "1.txt", *arguments, "--out", out := tmp_path / "out")
+    written = (out / "1.ann" if out.is_dir() else out).read_text()
+    assert "Lasix" in written and "None" not in written
+
+
 @pytest.mark.parametrize("zipped", [False, True])
 def test_drugbank_prefers_common_names_and_drops_shared_synonyms(tmp_path, zipped):
     (folder := tmp_path / "drugbank").mkdir()
@@ -104,7 +168,7 @@ def test_drugbank_prefers_common_names_and_drops_shared_synonyms(tmp_path, zippe
     )
     path = type(folder)(shutil.make_archive(tmp_path / "all", "zip", folder)) if zipped else folder
     linker = ConceptLinker(terminology=read_terminology(path))
-    assert linker.link("alfamida") == Concept("DrugBank", "DB1", "Alphamide", ("Alphamide",))
+    assert linker.link("alfamida") == Concept("DrugBank", "DB1", "Alphamide", ("alphamide",))
     assert [code(linker, name) for name in ("betamide", "1,2-shared")] == ["DB2", None]
 
 
@@ -131,7 +195,8 @@ def test_a_workbook_of_brands_and_ingredients(tmp_path):
         workbook.active.append(row)
     workbook.save(tmp_path / "brands.xlsx")
     linker = ConceptLinker(terminology=read_terminology(tmp_path / "brands.xlsx"))
-    assert linker.link("Zorvia") == linker.link("colchicine") == Concept("brands", *["colchicine"] * 2, ("colchicine",))
+    expected = replace(identify("colchicine"), system="brands", code="colchicine")
+    assert linker.link("Zorvia") == linker.link("colchicine") == expected
 
 
 @pytest.mark.parametrize(
@@ -140,6 +205,8 @@ def test_a_workbook_of_brands_and_ingredients(tmp_path):
         ("empty.csv", "", "no row of two cells"),
         ("names.csv", "digoxin\nwarfarin\n", "no row of two cells"),
         ("header.csv", "name,code\n", "holds no terms"),
+        ("numbers.csv", "1,20\n2,30\n", "holds no terms"),
+        ("CONCEPT.csv", ATHENA[0] + "\n" + ATHENA[-1], "includes RxNorm"),
         ("wide.csv", "digoxin,1,2\n", "Head those two columns"),
         ("cut.zip", "PK", "damaged"),
         ("absent.csv", None, "no such terminology"),
@@ -168,7 +235,8 @@ def test_a_bad_terminology_names_its_cause(tmp_path, name, content, message):
     ],
 )
 def test_another_form_of_a_name_is_no_correction(mention, term):
-    assert linker_of(term, "digoxin").link(mention) == Concept("test", term, term)
+    concept = linker_of(term, "digoxin").link(mention)
+    assert (concept.code, concept.corrected) == (term, None)
 
 
 @pytest.mark.parametrize(
@@ -181,10 +249,13 @@ def test_another_form_of_a_name_is_no_correction(mention, term):
         ("Hydralizine", "hydralazine"),
         ("insulin glargnie", "insulin glargine"),
         ("sertaline HCl", "sertraline"),
+        ("zorvatdie", "zorvatide"),
+        ("heparin", "heparina"),
     ],
 )
 def test_a_misspelling_is_shown_as_corrected(mention, term):
-    assert linker_of(term, "digoxin").link(mention) == Concept("test", term, term, corrected=term)
+    concept = linker_of(term, "digoxin").link(mention)
+    assert (concept.code, concept.corrected) == (term, term)
 
 
 @pytest.mark.parametrize(
@@ -214,12 +285,12 @@ def test_a_misspelling_is_shown_as_corrected(mention, term):
 )
 def test_look_alikes_never_meet_even_when_one_is_missing(pair):
     for mention, other in (pair, pair[::-1]):
-        assert linker_of(other).link(mention) is None
+        assert code(linker_of(other), mention) is None
         assert code(linker_of(*pair), mention) == mention
 
 
 def test_a_spelling_between_two_drugs_gets_no_code():
-    assert linker_of("prednisone").link("prednislone") is None
+    assert code(linker_of("prednisone"), "prednislone") is None
     assert linker_of("zorvatide", "zorvatine").link("zorvatibe") is None
 
 
@@ -258,7 +329,16 @@ def test_extract_codes_names_and_nothing_else(cli, tmp_path):
 
 def test_the_real_drugbank_vocabulary(shared):
     linker = ConceptLinker(terminology=read_terminology(shared / "data/lexicons/drugbank"))
-    names = {name: linker.link(name) for name in ("paracetamol", "hydroxyzine", "hydralazine", "furosamide", "statin")}
-    assert [concept and concept.name for concept in names.values()] == [
-        "Acetaminophen", "Hydroxyzine", "Hydralazine", "Furosemide", None
-    ]  # fmt: skip
+    expected = {
+        "paracetamol": "Acetaminophen",
+        "hydroxyzine": "Hydroxyzine",
+        "furosamide": "Furosemide",
+        "MMF": "Mycophenolic acid",
+        "Betadine": "Povidone-iodine",
+        "Prolia": "Denosumab",
+        "Maalox": None,
+        "Dex": None,
+        "statin": None,
+    }
+    concepts = {name: linker.link(name) for name in expected}
+    assert {name: concept.name if concept and concept.code else None for name, concept in concepts.items()} == expected

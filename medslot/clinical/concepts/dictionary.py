@@ -35,7 +35,7 @@ class MentionDictionary(Terminology):
             (entity.label, " ".join(entity.text.split()), replace(entity.concept, corrected=None))
             for document in documents
             for entity in document.with_entities().entities
-            if entity.concept and entity.label != _DOUBTED
+            if entity.concept and entity.concept.code and entity.label != _DOUBTED
         )
         return cls((*key, count) for key, count in counts.items())
 

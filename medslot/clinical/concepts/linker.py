@@ -1,88 +1,137 @@
-"""The one linker, for drug identity and for any other coded entity."""
+"""The one linker: a drug's identity from the built-in vocabulary, and codes for it or for any other entity."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from medslot.clinical.concepts.dictionary import MentionDictionary
-from medslot.clinical.concepts.names import Words, knowledge, normalise, shortenings, synonyms
-from medslot.clinical.concepts.spelling import Speller
+from medslot.clinical.concepts.names import Words, knowledge, normalise, shortenings
 from medslot.clinical.concepts.terminology import Match, Terminology
 from medslot.document import ATTRIBUTE_LABELS, NAME, Concept, Document
+from medslot.languages.drugs import drugs_spelt_like, generic_names, identify, lookup
+from medslot.languages.spelling import Speller
 
 _LONGEST_NAME = 300
 _MOST_REMEMBERED = 100_000
 
 
 class ConceptLinker:
-    """Gives mentions their concepts, by the first of these that finds one.
-
-    The mention as written; its normalised words, in any order; its synonyms; the same without a trailing salt or
-    form; and all of those with one word respelt. At each stage the dictionary comes before the terminology.
-    """
+    """Gives a medication its identity, and any mention a code from a model's dictionary or from a terminology."""
 
     def __init__(self, dictionary: MentionDictionary | None = None, terminology: Terminology | None = None) -> None:
         self._dictionary = dictionary or MentionDictionary()
         self._terminology = terminology or Terminology([])
-        self._speller: Speller | None = None
-        self._linked: dict[tuple[str, str], Concept | None] = {}
+        self._has_codes = bool(self._dictionary or self._terminology)
+        self._coded: dict[tuple[str, str], Concept | None] = {}
 
     def link_document(self, document: Document) -> Document:
-        """Return the document with concepts on its entities and medications. One that finds none keeps its own."""
-        if not (self._dictionary or self._terminology):
-            return document
-        entities = [replace(e, concept=self.link(e.text, e.label) or e.concept) for e in document.entities]
-        medications = [replace(m, concept=self.link(m.name.text) or m.concept) for m in document.medications]
+        """Return the document with concepts on its medications, and on the entities that have a code."""
+        entities = document.entities
+        if self._has_codes:
+            entities = [replace(e, concept=self._code(e.text, e.label) or e.concept) for e in entities]
+        medications = [replace(m, concept=self._concept(m.name.text, m.concept)) for m in document.medications]
         return replace(document, entities=entities, medications=medications)
 
     def link(self, mention: str, label: str = NAME) -> Concept | None:
         """Return a mention's concept, or None if nothing is close or two concepts are equally close."""
+        return self._concept(mention, None) if label == NAME else self._code(mention, label)
+
+    def _concept(self, name: str, held: Concept | None) -> Concept | None:
+        """A concept that a medication came with is kept, unless a new code is found."""
+        coded = self._has_codes and self._code(name, NAME)
+        return coded or (_with_identity(held, identify(name)) if held else identify(name))
+
+    def _code(self, mention: str, label: str) -> Concept | None:
         sources: list[Terminology] = [self._dictionary] if label in self._dictionary.labels else []
         if self._terminology and label not in ATTRIBUTE_LABELS:
             sources.append(self._terminology)
         if not sources or len(mention) > _LONGEST_NAME:
             return None
-        if (mention, label) not in self._linked:
-            if len(self._linked) >= _MOST_REMEMBERED:
-                self._linked.clear()
-            self._linked[mention, label] = self._find(mention, sources)
-        return self._linked[mention, label]
+        if (mention, label) not in self._coded:
+            if len(self._coded) >= _MOST_REMEMBERED:
+                self._coded.clear()
+            concept = self._find(mention, sources)
+            self._coded[mention, label] = concept and (_as_drug(concept, mention) if label == NAME else concept)
+        return self._coded[mention, label]
 
     def _find(self, mention: str, sources: Sequence[Terminology]) -> Concept | None:
+        """Try the mention as written, then the drug that it is known to name, then its other spellings."""
+        drug = identify(mention)
+        is_known = bool(lookup(mention) or (drug and not drug.corrected))
         words = normalise(mention)
-        match = next(filter(None, (source.find_text(mention) for source in sources)), None)
-        for name in [words, *knowledge().symbols.get(mention.rstrip("+"), [])]:
-            match = match or _find_words(name, sources)
-        if match:
-            return match.concept()
-        return self._respell(words, sources)
+        for match in _as_written(mention, sources):
+            is_whole_name = not match.term.is_synonym and len(normalise(match.term.text)) >= len(words)
+            if not is_known or is_whole_name or _is_of(match, drug):
+                return match.concept()
+        # The terminology has rarer names than the vocabulary, and a misspelling may be of one of those.
+        is_contested = not is_known and any(map(self._speller.candidates, words))
+        if drug and not is_contested and (match := _by_identity(drug, sources)):
+            return match.concept(corrected=bool(drug.corrected))
+        match = self._respell(words, sources)
+        # A name that the vocabulary knows is respelt only into another spelling of that drug.
+        return match.concept(corrected=True) if match and (not (drug or is_known) or _is_of(match, drug)) else None
 
-    def _respell(self, words: Words, sources: Sequence[Terminology]) -> Concept | None:
+    def _respell(self, words: Words, sources: Sequence[Terminology]) -> Match | None:
         """Correct one word. Every nearest spelling must lead to the same concept."""
-        self._speller = self._speller or Speller(self._dictionary.words | self._terminology.words)
         for index, word in enumerate(words):
-            candidates = self._speller.candidates(word)
-            matches = {c: _find_words((*words[:index], c.word, *words[index + 1 :]), sources) for c in candidates}
-            found = [match for candidate, match in matches.items() if match and candidate.is_slip]
-            if found:
-                # A near word that names a drug is a rival even when the terminology lacks it.
-                rivals = {m and m.term.concept.code for c, m in matches.items() if m or _is_drug(c.word)}
-                best = min(found, key=lambda match: match.term.rank)
-                return best.concept(corrected=True) if len(rivals) == 1 else None
+            matches = {
+                near: match
+                for near in self._speller.candidates(word)
+                if (match := next(_by_words((*words[:index], near.word, *words[index + 1 :]), sources), None))
+            }
+            if slips := [match for near, match in matches.items() if near.is_slip]:
+                best = min(slips, key=lambda match: match.term.rank)
+                is_alone = len({match.term.concept.code for match in matches.values()}) == 1
+                # A drug with a near name is a rival even when the terminology lacks it.
+                return best if is_alone and all(_is_of(best, drug) for drug in drugs_spelt_like(word)) else None
         return None
 
-
-def _is_drug(word: str) -> bool:
-    return word in knowledge().look_alikes or (word,) in knowledge().brands
-
-
-def _find_words(words: Words, sources: Sequence[Terminology]) -> Match | None:
-    return next(filter(None, (source.find_words(name) for name in _forms(words) for source in sources)), None)
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self._dictionary.words | self._terminology.words)
 
 
-def _forms(words: Words) -> Iterator[Words]:
-    for name in (words, *shortenings(words)):
-        yield name
-        for synonym in synonyms(name):
-            yield synonym
-            if name in knowledge().brands:
-                yield from shortenings(synonym)
+def _as_written(mention: str, sources: Sequence[Terminology]) -> Iterator[Match]:
+    yield from filter(None, (source.find_text(mention) for source in sources))
+    for words in [normalise(mention), *knowledge().symbols.get(mention.rstrip("+"), [])]:
+        yield from _by_words(words, sources)
+
+
+def _by_words(words: Words, sources: Sequence[Terminology]) -> Iterator[Match]:
+    for shortened in (words, *shortenings(words)):
+        for name in (shortened, *knowledge().synonyms.get(shortened, [])):
+            yield from filter(None, (source.find_words(name) for source in sources))
+
+
+def _by_identity(drug: Concept, sources: Sequence[Terminology]) -> Match | None:
+    """Find one of a drug's generic names: as a concept's own name, or else as a synonym of no other known drug."""
+    names = [normalise(name) for name in generic_names(drug)]
+    matches = [match for name in names for source in sources if (match := source.find_words(name))]
+    sure = (match for match in matches if not match.term.is_synonym or _is_of(match, drug))
+    likely = (match for match in matches if not identify(match.term.concept.name or ""))
+    return next(sure, None) or (next(likely, None) if drug.ingredients else None)
+
+
+def _is_of(match: Match, drug: Concept | None) -> bool:
+    named = identify(match.term.concept.name or match.term.text)
+    return bool(drug and named and named.name == drug.name)
+
+
+def _as_drug(concept: Concept, mention: str) -> Concept:
+    """Give a coded drug the vocabulary's ingredients and classes, so that a terminology never regroups drugs."""
+    if (drug := identify(mention)) and (concept.corrected or not drug.corrected):
+        return replace(concept, ingredients=drug.ingredients, classes=drug.classes)
+    parts = [_exactly(name) or Concept(ingredients=(name.lower(),)) for name in concept.ingredients]
+    ingredients = dict.fromkeys(name for part in parts for name in part.ingredients)
+    classes = dict.fromkeys(name for part in parts for name in part.classes)
+    return replace(concept, ingredients=tuple(ingredients), classes=tuple(classes))
+
+
+def _exactly(name: str) -> Concept | None:
+    return drug if (drug := identify(name)) and not drug.corrected else None
+
+
+def _with_identity(held: Concept, drug: Concept | None) -> Concept:
+    if held.ingredients or not drug:
+        return held
+    return replace(held, ingredients=drug.ingredients, classes=drug.classes)

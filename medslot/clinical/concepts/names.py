@@ -1,12 +1,16 @@
-"""The forms of a name that are compared: folded, normalised, and as its synonyms."""
+"""The forms of a name that are compared: folded, normalised and shortened."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
+from typing import Any
 
-from medslot.clinical.patterns import read_yaml
+import yaml
+
+from medslot.languages.drug_lists import vocabulary
 
 Words = tuple[str, ...]
 
@@ -23,7 +27,7 @@ _UNSAID = re.compile(r"\+(?=\s?\w)|\bvit(?:amina?s?|\.)? (?=b ?-?\d)|\b(?:anticu
 
 @dataclass(frozen=True, slots=True)
 class Knowledge:
-    """The content of names.yaml, normalised."""
+    """The content of names.yaml and the vocabulary's qualifiers, normalised."""
 
     salts: frozenset[str]
     ions: frozenset[str]
@@ -31,8 +35,6 @@ class Knowledge:
     forms: frozenset[str]
     synonyms: dict[Words, list[Words]]
     symbols: dict[str, list[Words]]
-    brands: dict[Words, Words]
-    look_alikes: frozenset[str]
 
 
 def fold(name: str) -> str:
@@ -47,25 +49,11 @@ def normalise(name: str) -> Words:
         plain = _MARKS.sub("", unicodedata.normalize("NFKD", plain.translate(_SPELT_OUT))).casefold()
     words = _WORD.findall(_DECIMAL_COMMA.sub(".", _UNSAID.sub(" ", plain)))
     stop_words = _listed("stop_words")
-    if len(words) > 1 and words[-1] in _listed("hydration"):
+    if len(words) > 1 and words[-1] in _listed("unsaid_endings"):
         words.pop()
     # A stop word that ends a name is none: "Inderal LA", "anti-La".
     kept = [word for word in words[:-1] if word not in stop_words] + words[-1:]
     return tuple(word[:-1] if len(word) > 4 and word[-1] == "s" else word for word in kept)
-
-
-def synonyms(words: Words) -> Iterator[Words]:
-    """Yield the other names of a drug, or of a combination's parts, the most exact first."""
-    known = knowledge()
-    generic = known.brands.get(words, words)
-    if generic != words:
-        yield generic
-    yield from known.synonyms.get(generic, [])
-    if len(generic) > 1:
-        # One choice for all parts, not every mix of choices: "HCTZ/APAP" is spelt out or it is not.
-        yield tuple(word for part in generic for word in known.synonyms.get((part,), [(part,)])[0])
-        for index, part in enumerate(generic):
-            yield from (generic[:index] + other + generic[index + 1 :] for other in known.synonyms.get((part,), []))
 
 
 def shortenings(words: Words) -> Iterator[Words]:
@@ -83,27 +71,28 @@ def _ends_in_salt(words: Words) -> bool:
 
 
 @cache
+def _source() -> dict[str, Any]:
+    return yaml.safe_load((files(__package__) / "names.yaml").read_text(encoding="utf-8"))
+
+
+@cache
 def _listed(key: str) -> frozenset[str]:
-    return frozenset(read_yaml(__package__, "names.yaml")[key].split(", "))
+    return frozenset(_source()[key].split(", "))
 
 
 @cache
 def knowledge() -> Knowledge:
-    source = read_yaml(__package__, "names.yaml")
-
     def names(line: str) -> list[Words]:
         return [normalise(name) for name in line.split(", ")]
 
-    def words(key: str) -> frozenset[str]:
-        return frozenset(word for (word,) in names(source[key]))
+    def words(*roles: str) -> frozenset[str]:
+        return frozenset(word for role in roles for listed in vocabulary().roles[role] for word in normalise(listed))
 
     return Knowledge(
-        salts=words("salts"),
-        ions=words("ions"),
-        releases=words("releases"),
-        forms=words("forms"),
-        synonyms={name: group for group in map(names, source["synonyms"]) for name in group},
-        symbols={symbol: names(line) for symbol, line in source["symbols"].items()},
-        brands={brand: normalise(drug) for drug, line in source["brands"].items() for brand in names(line)},
-        look_alikes=words("look_alikes"),
+        salts=words("salt") | _listed("spanish_salts"),
+        ions=words("ion"),
+        releases=words("release"),
+        forms=words("form", "route"),
+        synonyms={name: group for group in map(names, _source()["synonyms"]) for name in group},
+        symbols={symbol: names(line) for symbol, line in _source()["symbols"].items()},
     )

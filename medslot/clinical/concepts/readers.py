@@ -8,28 +8,28 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from medslot.clinical.concepts.releases import read_rxnorm, read_snomed
+from medslot.clinical.concepts.releases import is_athena, read_athena, read_rxnorm, read_snomed
 from medslot.clinical.concepts.tables import read_table
 from medslot.clinical.concepts.terminology import Term, Terminology
 from medslot.errors import FormatError
 
 _KINDS = (
     "Give RxNorm ('medslot fetch rxnorm'), the DrugBank vocabulary ('medslot fetch drugbank'), "
-    "a SNOMED CT RF2 release, or a table of names and codes."
+    "a SNOMED CT RF2 release, an Athena download that includes RxNorm, or a table of names and codes."
 )
 _TABLE = r"[^.].*\.(?:csv|tsv|xlsx)"
 
 
 def read_terminology(path: Path) -> Terminology:
-    """Read RxNorm, the DrugBank vocabulary, SNOMED CT or a user's table, from a file, a zip or a folder."""
+    """Read RxNorm, the DrugBank vocabulary, SNOMED CT, Athena or a user's table, from a file, a zip or a folder."""
     if not path.exists():
         raise FormatError(f"{path}: no such terminology. {_KINDS}")
     try:
         terminology = Terminology(_read(path))
     except (zipfile.BadZipFile, zlib.error):
         raise FormatError(f"{path} is damaged or is not a zip file. Download it again.") from None
-    if not terminology:
-        raise FormatError(f"{path} holds no terms. {_KINDS}")
+    if not any(map(str.isalpha, "".join(term.text for term in terminology.terms))):
+        raise FormatError(f"{path} holds no terms that could name a drug. {_KINDS}")
     return terminology
 
 
@@ -43,6 +43,8 @@ def _read(path: Path) -> Iterator[Term]:
         yield from _read_files(list(path.parent.iterdir()), path)
     elif path.name.lower().startswith("sct2_description"):
         yield from read_snomed([path], _snapshot(list(path.parent.iterdir()), "Concept"))
+    elif is_athena(path):
+        yield from read_athena(path)
     else:
         yield from read_table(path)
 
@@ -67,10 +69,14 @@ def _read_files(files: list[Traversable], path: Path) -> Iterator[Term]:
         yield from read_rxnorm(names[-1], relations[-1] if relations else None)
     elif descriptions := _snapshot(files, "Description"):
         yield from read_snomed(descriptions, _snapshot(files, "Concept"))
+    elif concepts := list(filter(is_athena, _named(files, r"CONCEPT\.csv"))):
+        yield from read_athena(concepts[0])
     elif len(found := _named(files, _TABLE) or _named(files, r"[^.].*\.zip")) == 1:
         yield from _read_member(found[0])
     else:
-        raise FormatError(f"{path} holds no RXNCONSO.RRF, no sct2_Description file and no single table. {_KINDS}")
+        raise FormatError(
+            f"{path} holds no RXNCONSO.RRF, no sct2_Description file, no CONCEPT.csv and no single table. {_KINDS}"
+        )
 
 
 def _read_member(file: Traversable) -> Iterator[Term]:

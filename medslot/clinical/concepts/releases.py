@@ -1,6 +1,7 @@
-"""The published releases of RxNorm (RRF) and SNOMED CT (RF2)."""
+"""The published releases of RxNorm (RRF), SNOMED CT (RF2) and the OMOP vocabularies (Athena)."""
 
 import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -20,6 +21,8 @@ _SEMANTIC_TAG = re.compile(r" \(([^()]+)\)$")
 _SUBSTANCE_TAGS = frozenset({"substance", "sustancia"})
 _PRODUCT_TAG = re.compile("product|clinical drug|fármaco")
 
+_ATHENA_HEADER = b"concept_id\tconcept_name\tdomain_id\tvocabulary_id\tconcept_class_id\tstandard_concept"
+
 
 def read_rxnorm(names: Traversable, relations: Traversable | None) -> Iterator[Term]:
     """Yield the drug names of RXNCONSO.RRF, with the ingredients that RXNREL.RRF gives them."""
@@ -35,7 +38,7 @@ def read_rxnorm(names: Traversable, relations: Traversable | None) -> Iterator[T
     }
     for code, kind, text in atoms:
         if code in concepts:
-            yield Term(text, concepts[code], (_NAME_TYPES + _SYNONYM_TYPES).index(kind))
+            yield Term(text, concepts[code], (_NAME_TYPES + _SYNONYM_TYPES).index(kind), kind in _SYNONYM_TYPES)
 
 
 def _ingredients(named: dict[str, tuple[str, str]], relations: Iterable[list[str]]) -> dict[str, set[str]]:
@@ -66,9 +69,20 @@ def read_snomed(descriptions: Iterable[Traversable], concepts: Iterable[Traversa
             concept = Concept("SNOMED-CT", code, names.setdefault(code, text))
             is_substance = tag_name in _SUBSTANCE_TAGS
             term = _SEMANTIC_TAG.sub("", text) if kind == _FULLY_SPECIFIED else text
-            yield Term(
-                term, replace(concept, ingredients=(names[code],)) if is_substance else concept, not is_substance
-            )
+            concept = replace(concept, ingredients=(names[code],)) if is_substance else concept
+            yield Term(term, concept, not is_substance, term != names[code])
+
+
+def is_athena(file: Traversable) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(100).removeprefix(BOM_UTF8).lower().startswith(_ATHENA_HEADER)
+
+
+def read_athena(concepts: Traversable) -> Iterator[Term]:
+    """Yield the standard drug ingredients of CONCEPT.csv, coded by concept id. RxNorm outranks its extension."""
+    for code, name, domain, source, kind, standard in _rows(concepts, "\t", 6):
+        if kind == "Ingredient" and domain == "Drug" and standard == "S":
+            yield Term(name, Concept("OMOP", code, name, (name,)), source != "RxNorm")
 
 
 def _latest(files: Iterable[Traversable], columns: int) -> Iterable[list[str]]:
@@ -82,7 +96,7 @@ def _latest(files: Iterable[Traversable], columns: int) -> Iterable[list[str]]:
 
 
 def _rows(file: Traversable, separator: str, columns: int) -> Iterator[list[str]]:
-    """Neither format quotes its fields, so a CSV parser would misread their quotation marks."""
+    """None of these formats quotes its fields, so a CSV parser would misread their quotation marks."""
     remedy = "Give the release's files as they were downloaded."
     try:
         with file.open("r", encoding="utf-8-sig") as lines:

@@ -36,7 +36,7 @@ def _drugbank(rows: Rows) -> Iterator[Term]:
         if code and name:
             concept = Concept("DrugBank", code, name, (name,))
             yield Term(name, concept)
-            yield from (Term(synonym, concept, 1) for synonym in synonyms.split(" | ") if synonym)
+            yield from (Term(synonym, concept, 1, True) for synonym in synonyms.split(" | ") if synonym)
 
 
 def _user_table(rows: Rows, path: Path) -> Iterator[Term]:

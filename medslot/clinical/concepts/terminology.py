@@ -10,11 +10,15 @@ from medslot.document import Concept
 
 
 class Term(NamedTuple):
-    """A name of a concept. Where concepts share a name, the lowest rank wins, and a tie gives none."""
+    """A name of a concept. Where concepts share a name, the lowest rank wins, and a tie gives none.
+
+    `is_synonym` marks one from a publisher's list of synonyms, where strays are common.
+    """
 
     text: str
     concept: Concept
     rank: int = 0
+    is_synonym: bool = False
 
 
 class Match(NamedTuple):
