@@ -9,6 +9,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 _SHORTEST = 6
+# Short names lie close together, so another consonant is more often another name than a slip.
+_SHORTEST_FOR_A_CONSONANT = 8
 _SHORTEST_FOR_TWO_SLIPS = 9
 # Drug names of one class share their ending and differ at the start, so a consonant there may make another drug.
 _DISTINCTIVE_START = 4
@@ -66,9 +68,11 @@ def _is_slip(word: str, other: str, edits: int) -> bool:
         return False
     if edits == 2 or is_shuffled:
         return is_shuffled and (edits == 1 or len(written) >= _SHORTEST_FOR_TWO_SLIPS)
+    same_consonants = _VOWELS.sub("", written) == _VOWELS.sub("", known)
+    if not same_consonants and max(len(word), len(other)) < _SHORTEST_FOR_A_CONSONANT:
+        return False
     if len(written) != len(known):
         return written.replace("met", "et") != known.replace("met", "et")
     if written[-3:-1] != known[-3:-1] and _CHEMICAL_ENDING.search(written) and _CHEMICAL_ENDING.search(known):
         return False
-    same_consonants = _VOWELS.sub("", written) == _VOWELS.sub("", known)
     return same_consonants or written[:_DISTINCTIVE_START] == known[:_DISTINCTIVE_START]

@@ -134,6 +134,7 @@ def test_a_stray_synonym_or_a_near_name_does_not_code_a_known_drug():
     near = Term("betaine", Concept("test", "betaine", "betaine"))
     linker = ConceptLinker(terminology=Terminology([*strays, near, Term("furosemide", Concept("test", "F"))]))
     assert [code(linker, name) for name in ("Lasix", "Dex", "Betadine", "Zorvia")] == ["F", None, None, "other"]
+    assert code(linker, "Zorvea") is None
 
 
 def test_a_users_own_name_settles_an_ambiguous_one():

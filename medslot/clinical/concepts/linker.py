@@ -65,11 +65,13 @@ class ConceptLinker:
                 return match.concept()
         # The terminology has rarer names than the vocabulary, and a misspelling may be of one of those.
         is_contested = not is_known and any(map(self._speller.candidates, words))
-        if drug and not is_contested and (match := _by_identity(drug, sources)):
-            return match.concept(corrected=bool(drug.corrected))
-        match = self._respell(words, sources)
-        # A name that the vocabulary knows is respelt only into another spelling of that drug.
-        return match.concept(corrected=True) if match and (not (drug or is_known) or _is_of(match, drug)) else None
+        if drug and not is_contested and (generic := _by_identity(drug, sources)):
+            return generic.concept(corrected=bool(drug.corrected))
+        near = self._respell(words, sources)
+        # A respelling from a known name, or into a mere synonym, must stay the same drug.
+        if near and (_is_of(near, drug) or not (drug or is_known or near.term.is_synonym)):
+            return near.concept(corrected=True)
+        return None
 
     def _respell(self, words: Words, sources: Sequence[Terminology]) -> Match | None:
         """Correct one word. Every nearest spelling must lead to the same concept."""
