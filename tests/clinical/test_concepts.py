@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 from dataclasses import replace
@@ -116,13 +117,15 @@ def test_snomed_keeps_active_substances_and_products(tmp_path):
     assert [code(linker, name) for name in ("nombre retirado", "fiebre", "concepto retirado")] == [None] * 3
 
 
-@pytest.mark.parametrize("form", ["file", "folder", "zip"])
+@pytest.mark.parametrize("form", ["file", "folder", "zip", "saved again"])
 def test_athena_gives_standard_ingredient_ids(tmp_path, form):
     (folder := tmp_path / "athena").mkdir()
     (folder / "CONCEPT.csv").write_text("\r\n".join(ATHENA), encoding="utf-8-sig", newline="")
     (folder / "DOMAIN.csv").write_text("domain_id\tdomain_name\n")
     archive = type(folder)(shutil.make_archive(tmp_path / "download", "zip", folder))
-    paths = {"file": folder / "CONCEPT.csv", "folder": folder, "zip": archive}
+    with (saved := tmp_path / "drugs.csv").open("w", newline="") as out:
+        csv.writer(out).writerows(line.split("\t")[::-1] for line in ATHENA)
+    paths = {"file": folder / "CONCEPT.csv", "folder": folder, "zip": archive, "saved again": saved}
     linker = ConceptLinker(terminology=read_terminology(paths[form]))
     assert linker.link("Lasix") == replace(identify("furosemide"), system="OMOP", code="11")
     assert [code(linker, name) for name in ("Humulin R", "warfarin")] == ["15", None]
@@ -209,6 +212,7 @@ def test_a_workbook_of_brands_and_ingredients(tmp_path):
         ("numbers.csv", "1,20\n2,30\n", "holds no terms"),
         ("CONCEPT.csv", ATHENA[0] + "\n" + ATHENA[-1], "includes RxNorm"),
         ("wide.csv", "digoxin,1,2\n", "Head those two columns"),
+        ("codes.csv", "name,id,code\nLasix,Drug,RxNorm\ndigoxin,1,2\n", "Head those two columns"),
         ("cut.zip", "PK", "damaged"),
         ("absent.csv", None, "no such terminology"),
     ],

@@ -21,7 +21,8 @@ _SEMANTIC_TAG = re.compile(r" \(([^()]+)\)$")
 _SUBSTANCE_TAGS = frozenset({"substance", "sustancia"})
 _PRODUCT_TAG = re.compile("product|clinical drug|fármaco")
 
-_ATHENA_HEADER = b"concept_id\tconcept_name\tdomain_id\tvocabulary_id\tconcept_class_id\tstandard_concept"
+ATHENA_COLUMNS = ("concept id", "concept name", "domain id", "vocabulary id", "concept class id", "standard concept")
+_ATHENA_HEADER = "\t".join(ATHENA_COLUMNS).replace(" ", "_").encode()
 
 
 def read_rxnorm(names: Traversable, relations: Traversable | None) -> Iterator[Term]:
@@ -79,8 +80,13 @@ def is_athena(file: Traversable) -> bool:
 
 
 def read_athena(concepts: Traversable) -> Iterator[Term]:
-    """Yield the standard drug ingredients of CONCEPT.csv, coded by concept id. RxNorm outranks its extension."""
-    for code, name, domain, source, kind, standard in _rows(concepts, "\t", 6):
+    """Read CONCEPT.csv line by line: as downloaded it has millions, with tabs between their fields."""
+    return athena_terms(_rows(concepts, "\t", len(ATHENA_COLUMNS)))
+
+
+def athena_terms(rows: Iterable[list[str]]) -> Iterator[Term]:
+    """Yield the standard drug ingredients, coded by concept id. RxNorm outranks its extension."""
+    for code, name, domain, source, kind, standard in rows:
         if kind == "Ingredient" and domain == "Drug" and standard == "S":
             yield Term(name, Concept("OMOP", code, name, (name,)), source != "RxNorm")
 

@@ -1,9 +1,10 @@
-"""Terminologies that come as a table: the DrugBank vocabulary, and a user's names and codes."""
+"""Terminologies that come as a table: the DrugBank vocabulary, Athena's concepts saved again, and a user's names and codes."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from medslot.clinical.concepts.releases import ATHENA_COLUMNS, athena_terms
 from medslot.clinical.concepts.terminology import Term
 from medslot.document import Concept
 from medslot.errors import FormatError
@@ -26,8 +27,9 @@ def read_table(path: Path) -> Iterator[Term]:
     rows = [[" ".join(cell.split()) for cell in row] for row in read_rows(path)]
     for number, row in enumerate(rows[:_TITLE_ROWS]):
         headings = [_heading(cell) for cell in row]
-        if set(_DRUGBANK_COLUMNS) <= set(headings):
-            return _drugbank(_select(rows[number + 1 :], [headings.index(name) for name in _DRUGBANK_COLUMNS]))
+        for columns, read in ((_DRUGBANK_COLUMNS, _drugbank), (ATHENA_COLUMNS, athena_terms)):
+            if set(columns) <= set(headings):
+                return read(_select(rows[number + 1 :], [headings.index(name) for name in columns]))
     return _user_table(rows, path)
 
 
@@ -62,6 +64,8 @@ def _names_and_values(rows: Rows, path: Path) -> tuple[Rows, bool]:
         values = _places(roles, "code") or _places(roles, "ingredient")
         if len(names) == len(values) == 1 and names != values:
             return _select(rows[number + 1 :], names + values), roles[values[0]] == "code"
+        if names and values and names != values:
+            break  # These are the headings, and they are unclear. A later row that looks like headings is data.
     used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
     if len(used) != 2:
         raise FormatError(
