@@ -1,4 +1,4 @@
-"""Terminologies that come as a table: the DrugBank vocabulary, Athena's concepts saved again, and a user's names and codes."""
+"""Terminologies that come as a table: DrugBank's, Athena's when saved again, and a user's names and codes."""
 
 import re
 from collections.abc import Iterator
