@@ -16,7 +16,7 @@ from medslot.cli.pretrain import pretrain
 from medslot.cli.train import train
 from medslot.cli.tune import tune
 from medslot.cli.verbalize import verbalize
-from medslot.errors import MedslotError
+from medslot.errors import MedslotError, report_crash
 
 app = typer.Typer(
     help="Turn clinical notes into medication records.",
@@ -42,6 +42,9 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         place = error.filename or "input or output"
         _fail(f"{place}: {error.strerror or error}. Check the path, its rights and the free space.")
+    except Exception:
+        sys.excepthook = report_crash  # Typer sets its own hook on each call, and that one can quote a note.
+        raise
 
 
 def _fail(message: str) -> None:

@@ -1,1 +1,1 @@
-"""From spans to records: linking, status, dosing and concepts."""
+"""From spans to records: linking, status, regimens and concepts."""

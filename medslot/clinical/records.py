@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from medslot.clinical.adverse_events import link_adverse_events
-from medslot.clinical.dosing import read_steps
 from medslot.clinical.linking import link_regimens
 from medslot.clinical.passages import Drug, Note, read_note
 from medslot.clinical.reasons import link_reasons
+from medslot.clinical.regimens import read_medications
 from medslot.clinical.status import assign_statuses
 from medslot.document import ATTRIBUTE_LABELS, MEDICATION_LABELS, NAME, Document, Entity, Medication, Relation
 
@@ -40,9 +40,10 @@ def build_records(document: Document, *, relink: bool = False) -> Document:
         medication = Medication(name.span, status=drug.status, concept=name.concept)
         for link in own:
             getattr(medication, link.label).append(entities[link.tail].span)
-        medication.steps = read_steps(medication, document.text)
         medications.append(medication)
         relations += own
+    for medication, steps in zip(medications, read_medications(medications, document.text), strict=True):
+        medication.steps = steps
     return replace(document, medications=medications, relations=relations + other_relations)
 
 

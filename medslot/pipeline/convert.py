@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from medslot.clinical.concepts import ConceptLinker, read_terminology
-from medslot.clinical.dosing import read_steps
 from medslot.clinical.records import build_records
+from medslot.clinical.regimens import read_medications
 from medslot.clinical.summary import summarize
 from medslot.document import MEDICATION_LABELS, NAME, Document
 from medslot.errors import FormatError, OutputError
@@ -86,8 +86,8 @@ def _with_statuses_and_steps(document: Document) -> Document:
     if not all(medication.status for medication in document.medications):
         statuses = {medication.name.start: medication.status for medication in build_records(document).medications}
     medications = [
-        replace(m, status=m.status or statuses.get(m.name.start), steps=m.steps or read_steps(m, document.text))
-        for m in document.medications
+        replace(m, status=m.status or statuses.get(m.name.start), steps=m.steps or steps)
+        for m, steps in zip(document.medications, read_medications(document.medications, document.text), strict=True)
     ]
     return replace(document, medications=medications)
 

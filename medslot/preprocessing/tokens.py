@@ -6,15 +6,11 @@ from functools import cache
 from typing import Any, Literal
 
 from medslot.errors import ConfigError
+from medslot.languages.tokens import TOKEN
 
 Token = tuple[int, int]
 Tokenizer = Callable[[str], list[Token]]
 TokenizerName = Literal["spacy", "regex"]
-
-_HAN = r"\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_LETTER = rf"[^\W\d_{_HAN}]"
-TOKEN = re.compile(rf"{_LETTER}+(?:[\u0300-\u036f]+{_LETTER}*)*|\d+(?:\.\d+|,\d{{3}}(?!\d))*|(?<![\w.])\.\d+|\S")
-"""A run of letters, a number with its decimals and thousands, or one other character."""
 
 _DOTTED_ABBREVIATION = re.compile(r"(?:[a-z]\.)+[a-z]\.?", re.IGNORECASE)
 _LONG_RUN = re.compile(r"\S{60,}")

@@ -5,24 +5,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import medslot
-from medslot.clinical.dosing import read_steps
-from medslot.clinical.dosing.grammar import grammar
-from medslot.clinical.dosing.tokens import Cover, read_tokens, vocabulary
+from medslot.clinical.regimens import read_medication, read_medications
 from medslot.document import Medication, Span
+from medslot.languages.lexicon import lexicon
 from tests.clinical.prescriptions import describe, read_prescriptions
 
 PRESCRIPTIONS = read_prescriptions()
 
 
-def steps_of(marked):
-    """Read a text in which [the name] and {each dosing span} are marked."""
+def steps_of(marked, **options):
+    """Read a text in which [the name] and {each dosing span} are marked. A span may start with a role: {old:5 mg}."""
     text, spans = "", {"[": [], "{": []}
     for piece in re.split(r"([\[{].*?[\]}])", marked, flags=re.DOTALL):
         if piece[:1] in spans:
-            spans[piece[0]].append(Span(len(text), len(text) + len(piece) - 2, piece[1:-1]))
-            piece = piece[1:-1]
+            role, words = re.fullmatch(r"(?:([a-z]+):)?(.*)", piece[1:-1], flags=re.DOTALL).groups()
+            spans[piece[0]].append(Span(len(text), len(text) + len(words), words, role=role))
+            piece = words
         text += piece
-    return read_steps(Medication(spans["["][0], dose=spans["{"]), text)
+    return read_medication(Medication(spans["["][0], dose=spans["{"]), text, **options)
 
 
 def spans_outside(name, text, pattern):
@@ -34,7 +34,7 @@ def spans_outside(name, text, pattern):
 @pytest.mark.parametrize(("text", "name", "expected"), PRESCRIPTIONS, ids=[case.text for case in PRESCRIPTIONS])
 def test_a_prescription_reads_the_same_however_its_spans_are_cut(text, name, expected):
     for pattern in (r"\S.*", r"\S+", r"\w+"):
-        assert describe(read_steps(Medication(name, dose=spans_outside(name, text, pattern)), text)) == expected
+        assert describe(read_medication(Medication(name, dose=spans_outside(name, text, pattern)), text)) == expected
 
 
 @pytest.mark.parametrize("model", ["rules", "default"])
@@ -60,7 +60,8 @@ def test_prescriptions_end_to_end(model):
         ("Amlodipine-[benazepril] {5-10 mg}", "-"),
         ("[Norco] 5/{325 mg}", "-"),
         ("[Bisoprolol] 2,{5 mg}", "-"),
-        ("[Sertraline] {50 mg}, 2 crushed {daily}", "1/d"),
+        ("[Sertraline] {50 mg}, 2 crushed {daily}", "100 mg, 1/d"),
+        ("[Sertraline] {50 mg}, 2 broken {daily}", "1/d"),
         ("[Atenolol] {50 mg}, 1/2 tab {daily}", "25 mg, 1/d"),
         ("[Atenolol] {50 mg} tablets. Take half a tablet daily.", "25 mg, 1/d"),
         ("[Atenolol] {50 mg} scored tablets, take 1/2 daily", "25 mg, 1/d"),
@@ -110,8 +111,8 @@ def test_a_neighbours_dosing_is_left_alone(marked):
         ("0.1 mg tid", (0.3, 0.3, "mg")),
         ("5-10 mg q4-6h prn", (None, 60, "mg")),
         ("1 g q4h prn, max 4 g/day", (None, 4, "g")),
-        ("650 mg q4h prn, max 3 g/day", (None, None, "mg")),
-        ("10 mg q4h prn, no more than 3 doses a day", (None, None, "mg")),
+        ("650 mg q4h prn, max 3 g/day", (None, 3000, "mg")),
+        ("10 mg q4h prn, no more than 3 doses a day", (None, 30, "mg")),
         ("1500 mg daily in 3 divided doses", (1500, 1500, "mg")),
         ("45 mg/kg/day divided q12h", (45, 45, "mg/kg")),
         ("60 mg/day", (60, 60, "mg")),
@@ -132,16 +133,65 @@ def test_a_sliding_scale_outside_the_spans_hides_only_its_own_daily_total(rider)
     assert steps_of(f"[Lantus] {{20 units}} {{daily}}, lispro 5 units {rider}")[0].daily_dose_high == 20
 
 
-def test_each_rule_of_the_grammar_takes_its_example():
-    for rule in grammar().rules:
-        tokens = read_tokens(rule.example, 0, len(rule.example), Span(0, 0, ""), Cover([]))
-        assert rule in [used for used, _ in grammar().runs(tokens)], rule.example
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Increase [lisinopril] {20 mg} {daily}", "-"),
+        ("Increase [lisinopril] {dose:20 mg} {dose:daily}", "20 mg, 1/d"),
+        ("Increase [Lantus] {dose:34 units} {dose:nightly}", "34 unit, 1/d"),
+        ("Increase [vitamin D] {dose:2000 units} {dose:daily}", "2000 unit, 1/d"),
+        ("Increase [Lantus] {increment:2 units} {dose:nightly}", "-"),
+        ("Increase [Lantus] by {dose:2 units}", "-"),
+        ("[Sertraline], once {old:50 mg}, is now {dose:100 mg} {dose:daily}", "100 mg, 1/d"),
+        ("[Sertraline] increased from {old:50 mg} {old:bid} to {dose:150 mg} {dose:daily}", "150 mg, 1/d"),
+        ("[Sertraline] went from {old:50} to {dose:100 mg} {dose:daily}", "100 mg, 1/d"),
+        ("[Ramipril] {dose:5 mg} {dose:daily}; we talked about {proposed:10 mg} {proposed:bid}", "5 mg, 1/d"),
+        ("[Atenolol] {dose:50 mg} {quantity:2 tablets} {dose:daily}", "50 mg, 1/d"),
+        ("[Codeine] {dose:30 mg} {dose:q6h}, {quantity:#30}", "30 mg, 4/d"),
+        ("[Paracetamol], ceiling {maximum:4 g/day}", "-"),
+        ("[Paracetamol] max {dose:4 g} {dose:a day}", "-"),
+    ],
+)
+def test_a_role_says_which_number_is_the_dose(marked, expected):
+    assert describe(steps_of(marked)) == expected
+
+
+@pytest.mark.parametrize("maximum", ["6 tablets in 24 hours", "3 g/day", "up to 3 grams", "3 doses a day"])
+def test_a_maximum_caps_the_day_whatever_words_lead_to_it(maximum):
+    (step,) = steps_of(
+        f"[Paracetamol] {{dose:500 mg}} {{dose:2 tabs}} {{dose:q4h}}, staying under {{maximum:{maximum}}}"
+    )
+    assert (step.dose_high, step.per_day_high, step.daily_dose_high) == (1000, 6, 3000)
+
+
+def test_a_heading_can_make_a_drug_as_needed():
+    (step,) = steps_of("[Oxycodone] {10 mg} {q4h}", as_needed=True)
+    assert (step.as_needed, step.daily_dose_low, step.daily_dose_high, step.daily_mme) == (True, None, 60, 90)
+
+
+def test_a_step_keeps_its_own_words_and_its_condition():
+    first, second = steps_of("On [ramipril] {5 mg} {daily}, increase to {10 mg} if the cough settles. Seen today.")
+    assert (first.text, first.condition, first.stage) == ("ramipril 5 mg daily", None, 1)
+    assert (second.text, second.condition) == ("increase to 10 mg if the cough settles", "if the cough settles")
+    assert (second.dose_low, second.stage) == (10, 2)
+
+
+def test_a_shared_span_reads_for_both_names_and_another_drugs_for_neither():
+    text = "Zestril (lisinopril) 10 mg daily 2 tabs senna"
+
+    def span(words):
+        return Span(text.index(words), text.index(words) + len(words), words)
+
+    shared = {"dose": [span("10 mg")], "frequency": [span("daily")]}
+    medications = [Medication(span(name), **shared) for name in ("Zestril", "lisinopril")]
+    medications.append(Medication(span("senna"), dose=[span("2 tabs")]))
+    assert list(map(describe, read_medications(medications, text))) == ["10 mg, 1/d", "10 mg, 1/d", "2 tablet"]
 
 
 def test_a_reason_is_no_frequency():
     text = "Venlafaxine 37.5 mg for night sweats"
     medication = Medication(Span(0, 11, text[:11]), dose=[Span(12, 19, text[12:19])], reason=[Span(24, 36, text[24:])])
-    assert describe(read_steps(medication, text)) == "37.5 mg"
+    assert describe(read_medication(medication, text)) == "37.5 mg"
 
 
 def test_no_dosing_gives_no_step_and_unreadable_dosing_a_null_one():
@@ -154,11 +204,7 @@ def test_a_long_taper_keeps_every_step():
     assert [step.dose_low for step in steps] == list(range(500, 0, -1))
 
 
-SPELLINGS = sorted(
-    spellings.split(", ")[0]
-    for entry in vocabulary().values()
-    for spellings in (entry.values() if isinstance(entry, dict) else [entry])
-)
+SPELLINGS = sorted(spellings[0] for meanings in lexicon().entries.values() for spellings in meanings.values())
 NUMBERS = [
     "0",
     "1",

@@ -1,0 +1,147 @@
+"""The direction of a drug in a note: the words that a model chose, and the known words between and beside them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
+
+from medslot.directions.dose import Context
+from medslot.directions.steps import read_steps
+from medslot.document import Medication, Step
+from medslot.languages.drugs import identify
+from medslot.languages.lexicon import lexicon
+from medslot.languages.words import (
+    GAP_MARK,
+    LIMIT_MARK,
+    OMITTED_MARK,
+    Word,
+    is_known,
+    mark_name,
+    read_chunk,
+    read_words,
+)
+
+Offsets = Sequence[tuple[int, int]]
+
+_REACH = 80
+_CHUNK = re.compile(r"\n|[^\s]+")
+_JOINED = re.compile(r"[^\W\d][-/]")
+_NUMBERS = frozenset(["few", "number", "numeral", "fraction", "glyph", "mask", "damage"])
+_NEEDS_NEXT = frozenset(["on", "slash", "adverb", "daily", "every"])
+_IDLE = frozenset(["filler", "comma", "stop", "and", "with", "article", "in", "at", "of", "to", "for", "roman"])
+# A run of words before a span starts at one of these, since what comes earlier may be another drug's.
+_OPENERS = frozenset(["take", "change", "changing", "swap", "limit", "up_to", "from", "by", "maybe", "never", "total"])
+_OPENERS |= {"aside", "quantity", "numeral", "fraction", "glyph", "if"}
+
+
+def read_medications(medications: Sequence[Medication], text: str) -> list[list[Step]]:
+    """Return the steps of each of a note's medications."""
+    spans = [span for m in medications for span in (m.name, *(span for _, span in m.attributes()))]
+    taken = sorted({(span.start, span.end) for span in spans})
+    return [read_medication(medication, text, taken) for medication in medications]
+
+
+def read_medication(medication: Medication, text: str, taken: Offsets = (), as_needed: bool = False) -> list[Step]:
+    """Return a medication's regimen as numbers: no step if it has no dosing spans, and several for a taper.
+
+    `taken` are the sorted offsets of the note's names and attributes. Those that are not this drug's are never read.
+    """
+    dosing = [*medication.dose, *medication.route, *medication.frequency, *medication.duration]
+    if not dosing:
+        return []
+    name = medication.name
+    taken = taken or sorted((span.start, span.end) for span in medication.reason)
+    parts, done = [], -1
+    for start, end, role in sorted([(name.start, name.end, "name"), *((s.start, s.end, s.role or "") for s in dosing)]):
+        if start > done:
+            parts.append(_between(text, done, start, taken))
+        if role == "name":
+            parts.append(
+                f" {mark_name(name.text)} {'_' * text.startswith('.', end) * text[end + 1 : end + 2].isdigit()}"
+            )
+        elif end > done:
+            words = text[max(start, done) : end]
+            parts.append(
+                words
+                if role in ("", "dose")
+                else f" {LIMIT_MARK} {words}"
+                if role == "maximum"
+                else f" {OMITTED_MARK} "
+            )
+        done = max(done, end)
+    parts.append(_between(text, done, -1, taken))
+    concept = medication.concept or identify(name.text)
+    is_judged = any(span.role for span in dosing)
+    ingredients = concept.ingredients if concept else ()
+    if _JOINED.match(text, max(name.start - 2, 0), name.start):
+        ingredients = ("", "")  # The name may be only the end of a combination's.
+    context = Context(ingredients, True, True, is_judged, as_needed)
+    return list(read_steps("".join(parts).strip(), context))
+
+
+def _between(text: str, start: int, end: int, taken: Offsets) -> str:
+    """Return what is read of the text between two spans. With -1 for either, it is the text before or after all."""
+    if 0 <= start <= end <= start + 1:
+        return text[start:end]
+    first, last = start if start >= 0 else max(end - _REACH, 0), end if end >= 0 else start + _REACH
+    others = taken[bisect_left(taken, (first, 0)) : bisect_left(taken, (last, 0))]
+    if min(start, end) >= 0 and not others and end - start < _REACH and all(map(is_known, text[start:end].split())):
+        return text[start:end]
+    if start < 0:
+        return _lead_in(text[max([first, *(other[1] for other in others)]) : end])
+    after = _run_on(text[start : min(others[0][0] if others else last, start + _REACH)], bool(others))
+    if end < 0:
+        return after
+    lead_start = max(first + len(after.removesuffix(f" {GAP_MARK}")), last - _REACH, *(other[1] for other in others))
+    return f"{after.removesuffix(f' {GAP_MARK}')} {GAP_MARK} {_lead_in(text[lead_start:end])}"
+
+
+def _run_on(text: str, is_cut: bool) -> str:
+    """Return the known words after a span. Those after a comma belong to whatever unknown word follows them."""
+    end, used, clause_end, kind, has_ended = 0, 0, None, "", False
+    for match in _CHUNK.finditer(text):
+        chunk = match[0].rstrip("?") or "\n"
+        words = read_chunk(chunk) if chunk != "\n" else ()
+        if not words or (has_ended and not chunk[0].islower() and words[0][1].kind not in ("take", "retraction")):
+            return text[:used]
+        if words[0][1].kind == "if":
+            return re.split(r"(?<=\w)[.;,?]\s|\n\s*\n", text[match.start() :], maxsplit=1)[0].join(
+                [text[: match.start()], ""]
+            )
+        if not is_known(chunk) and match.start():
+            is_count = kind in _NUMBERS and clause_end is not None and text[clause_end - 1] == ","
+            if clause_end is not None and Word("supplement") in read_words(text[clause_end:end].split())[0]:
+                return text[:end]
+            is_open = kind in _NUMBERS or kind in _NEEDS_NEXT
+            return (
+                f"{text[:end]} {GAP_MARK}"
+                if is_open and (clause_end is None or is_count)
+                else text[: min(used, end if clause_end is None else clause_end)]
+            )
+        is_loose_number = words[-1][1].kind == "number" and len(words) == 1 and kind in _IDLE - {"at"}
+        kind, has_ended = words[-1][1].kind, chunk[-1] in ".;!" or chunk != match[0]
+        if kind in ("comma", "stop", "and", "with", "or", "open"):
+            clause_end = match.end() if kind in ("comma", "stop") else end
+        end = match.start() + len(chunk)
+        used = used if is_loose_number or all(word.kind in _IDLE for _, word in words) else end
+    return text[: min(used, clause_end if is_cut and clause_end is not None else end)]
+
+
+def _lead_in(text: str) -> str:
+    """Return the known words before a span, from the first that can open a direction."""
+    chunks = text[text.rfind("\n", 0, len(text.rstrip())) + 1 :].split()
+    is_touching = bool(text) and not text[-1].isspace()
+    start = len(chunks) - is_touching
+    for place in range(start - 1, -1, -1):
+        words = read_chunk(chunks[place])
+        if not is_known(chunks[place]) or chunks[place][-1] in ".,;?" or words[0][1].kind in ("and", "with", "or"):
+            break
+        start = place if words[0][0] in _openers() else start
+    return " ".join(chunks[start:]) + " " * (not is_touching)
+
+
+@cache
+def _openers() -> frozenset[str]:
+    meanings = (spellings for kind in _OPENERS for spellings in lexicon().spellings(kind).values())
+    first_words = {spelling.split()[0] for spellings in meanings for spelling in spellings}
+    return frozenset(word for word in first_words if read_chunk(word)[0][1].kind not in ("to", "filler", "in", "at"))

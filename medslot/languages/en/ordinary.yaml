@@ -1,0 +1,23 @@
+# Real words that would be taken for a slip of the pen ("dairy" for "daily") or for shorthand run together.
+word: >-
+  abd, abds, actos, add, aid, ala, ale, alk, alta, alternatives, ana, anc, ant, art, ast, ate, bad, band, bay, bdi,
+  beach, bear, beds, bend, bgs, big, bin, bit, bite, bled, bone, born, bother, bought, bpd, bps, bss, bud, bue, bun,
+  bus, cad, calf, cane, cat, con, cone, corn, cpm, cues, dad, dairy, daisy, ddd, deals, dear, den, dic, dig, dim, dimes,
+  dine, diner, dip, dive, dix, done, drs, dry, due, dye, dyes, dyspnea, east, eat, edd, egd, eighth, emit, end,
+  eog, eom, etch, evac, even, ever, everyone, ewe, fail, fast, fat, fax, fear, fed, fight, file, fine, fir, fire, fix,
+  forte, forth, foul, fro, fry, fun, fur, gear, gen, gone, gun, hale, hall, halo, halt, hand, has, hat, hay, heals,
+  hear, height, hen, hid, hiv, hive, hks, hld, horn, how, hrt, htn, inc, inner, jail, kid, lad, land, lane, launch, lay,
+  lays, led, lid, light, lightly, lights, limes, live, loc, lue, mac, mad, made, mae, mag, make, male, man,
+  mange, map, mas, mat, math, maximus, mds, means, meantime, meats, med, meds, men, mic, midway, mildly, mind, mine,
+  mini, mint, minus, miss, mite, moaning, mom, mood, moon, mop, moro, moth, mother, mourning, mri, mrs, munch, nail,
+  near, nearly, nhs, nice, nighty, nit, nits, non, nor, nos, note, noun, odd, ode, odor, ones, ore, ors, otc,
+  others, otter, our, owe, pane, pay, pays, pds, peals, pearly, peek, perineal, peroneal, pid, pin, pins, plt, plug,
+  plugs, plum, plums, pnd, pour, pours, pth, punch, pus, quad, ram, ray, rays, reach, rear, red, rid, rod, ros, row,
+  rue, run, sac, sad, sah, said, salt, san, sand, sao, sap, saw, say, says, scd, seals, seat, sed, seen, set, sever,
+  sex, ship, shx, side, sight, sims, sin, sinner, sip, sips, site, ski, slip, slipping, slit, son, soon, sought, sour,
+  sours, spit, splint, std, stds, steady, stealth, sud, sum, super, svt, tables, tad, tail, tan, tax, tcu,
+  teach, tear, tears, tec, ted, tee, tend, tex, there, they, thin, threw, thrive, thus, tia, tias, tides, tie, tied,
+  ties, tight, tightly, tiles, timed, timer, timers, timi, tin, tines, tip, tips, tires, toe, toes, ton, tone, too,
+  torn, tour, tours, tow, tox, toxin, tpn, tree, true, tta, tto, ttos, tums, tur, twin, twine, twist, unsteady, upper,
+  uri, vac, very, vii, viii, vine, vomit, wad, wand, wax, way, ways, weak, wear, wears, web, weck, wee, weed, weep, wet,
+  wine, winner, wise, wms, worn, xii, yes, yours, zone
