@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 _NAMES = (
-    "A corpus (phee, maccrobat, pharmaconer, zh-adr, ade, rdrs, rudrec, mimic3-demo, mimic4-demo), "
+    "A corpus (mtsamples, phee, maccrobat, pharmaconer, zh-adr, ade, rdrs, rudrec, mimic3-demo, mimic4-demo), "
     "unlabelled notes (aci-bench, mts-dialog, primock57), or a terminology (rxnorm, drugbank, unihan)."
 )
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from medslot.preprocessing.corpora.corpus import Corpus
 
 _READERS = {
+    "mtsamples": "model_labelled:read_mtsamples",
+    "exect": "exect:read_exect",
     "phee": "phee:read_phee",
     "maccrobat": "maccrobat:read_maccrobat",
     "mimic": "mimic.pairing:read_mimic",

@@ -4,6 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from medslot.document import ATTRIBUTE_LABELS, NAME, Concept, Document, Entity, Medication, Relation, Status
 
+DATE_LABELS = ("start_date", "end_date")
+AS_NEEDED = "as_needed_by_heading"
+"""A key of `meta`: where the names start whose heading makes them as needed."""
+
 Link = tuple[str, Entity, Entity]
 """A relation's label, head and tail."""
 
@@ -26,6 +30,22 @@ def annotated(key: str, text: str, entities: Iterable[Entity], links: Iterable[L
     numbers = {entity: index for index, entity in enumerate(ordered)}
     found = sorted({(numbers[head], numbers[tail], label) for label, head, tail in links})
     return Document(key, text, ordered, [Relation(label, head, tail) for head, tail, label in found])
+
+
+def recorded(key: str, text: str, mentions: Sequence[tuple[Medication, Sequence[Entity]]]) -> Document:
+    """Return the document of these records, which get their attributes. A date or a quantity is only linked."""
+    entities: list[Entity] = []
+    links: list[Link] = []
+    for medication, attributes in mentions:
+        name = entity_at(text, NAME, [(medication.name.start, medication.name.end)])
+        entities += [name, *attributes]
+        links += [(attribute.label, name, attribute) for attribute in attributes]
+        for attribute in attributes:
+            if attribute.label in ATTRIBUTE_LABELS and attribute.role != "quantity":
+                getattr(medication, attribute.label).append(attribute.span)
+    document = annotated(key, text, entities, links)
+    document.medications = [medication for medication, _ in mentions]
+    return document
 
 
 def medications_of(document: Document, statuses: Mapping[Entity, Status]) -> list[Medication]:

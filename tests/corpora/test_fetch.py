@@ -83,7 +83,7 @@ def test_the_help_and_the_error_know_every_name(cli, served):
 
 def test_only_sources_that_publish_no_checksum_lack_one():
     unchecked = {name for name, source in catalogue().items() for file in source.downloads if not file.checksum}
-    assert unchecked == {"pharmaconer", "rxnorm"}
+    assert unchecked == {"mtsamples", "pharmaconer", "rxnorm"}
 
 
 def test_the_checksums_fit_the_real_phee(cli, served, shared):

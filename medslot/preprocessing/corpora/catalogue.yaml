@@ -1,4 +1,10 @@
 # What `medslot fetch` downloads: for each name, base addresses, and under each its files with their checksums.
+mtsamples:
+  terms: Sample notes of MTSamples (https://mtsamples.com), which asks for credit and a link. This copy is Apache-2.0.
+  save_as: mtsamples.zip
+  files:
+    https://github.com/Machine-Learning-for-Medical-Language/ctakes-examples/archive/:
+      630a09ec0805d6ca6908d928b5dea757478d8f4d.zip: null  # `prepare` checks each note's text.
 phee:
   terms: PHEE, Sun et al. 2022 and 2024. MIT licence.
   files:
