@@ -24,8 +24,8 @@ import psutil
 from medslot import DEFAULT_MODEL
 from medslot.document import Document
 from medslot.files import write_text
-from medslot.formats.note_tables import ReadOptions
 from medslot.formats.notes import NoteSource
+from medslot.formats.reading import ReadOptions
 
 
 def write_corpus(path: Path, texts: list[str], count: int) -> int:

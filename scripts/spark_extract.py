@@ -13,7 +13,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import SparkSession
 
 from medslot import DEFAULT_MODEL
-from medslot.cli.extract import SOME_NOTES_FAILED
+from medslot.cli.options import SOME_NOTES_FAILED
 from medslot.errors import MedslotError, OutputError
 from medslot.formats.table import printable
 from medslot.pipeline.spark import extract_records
@@ -26,6 +26,10 @@ def parse_arguments(arguments: list[str] | None = None) -> argparse.Namespace:
     parser.add_argument("--model", default=DEFAULT_MODEL, help="default, rules, or a folder on every executor")
     parser.add_argument("--text-column")
     parser.add_argument("--id-column")
+    parser.add_argument("--patient-column")
+    parser.add_argument("--date-column")
+    parser.add_argument("--date-order", help="mdy, dmy or ymd, if no date shows it")
+    parser.add_argument("--keep", action="append", default=[], help="a column to copy to the output")
     parser.add_argument("--terminology", help="a path on every executor")
     parser.add_argument("--summary", action="store_true", help="list each drug once a note")
     parser.add_argument("--partitions", type=int, help="spread the notes over this many tasks first")
@@ -41,6 +45,10 @@ def run(spark: SparkSession, options: argparse.Namespace) -> int:
         notes.repartition(options.partitions) if options.partitions else notes,
         options.text_column,
         options.id_column,
+        patient_column=options.patient_column,
+        date_column=options.date_column,
+        date_order=options.date_order,
+        keep=options.keep,
         model=options.model,
         terminology=options.terminology,
         summary=options.summary,

@@ -22,8 +22,8 @@ def adapt(
     from medslot.config import parse_overrides
     from medslot.files import check_output
     from medslot.formats.columns import Columns
-    from medslot.formats.note_tables import ReadOptions
     from medslot.formats.notes import NoteSource
+    from medslot.formats.reading import ReadOptions
     from medslot.semisup.adapt import adapt as adapt_to
 
     check_output(out, [notes], force=True)

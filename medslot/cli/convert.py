@@ -5,7 +5,21 @@ from typing import Annotated
 
 import typer
 
-from medslot.cli.extract import Encoding, Force, IdColumn, Out, Summary, Terminology, TextColumn, To
+from medslot.cli.options import (
+    DateColumn,
+    DateOrder,
+    Encoding,
+    Force,
+    IdColumn,
+    Keep,
+    Out,
+    PatientColumn,
+    Summary,
+    Terminology,
+    TextColumn,
+    To,
+    read_options,
+)
 
 
 def convert(
@@ -22,6 +36,10 @@ def convert(
     ] = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,
+    patient_column: PatientColumn = None,
+    date_column: DateColumn = None,
+    date_order: DateOrder = None,
+    keep: Keep = None,
     encoding: Encoding = None,
     terminology: Terminology = None,
     summary: Summary = False,
@@ -31,8 +49,6 @@ def convert(
 
     Slots that have no offsets are aligned to their text.
     """
-    from medslot.formats.columns import Columns
-    from medslot.formats.note_tables import ReadOptions
     from medslot.pipeline.convert import convert_documents
     from medslot.pipeline.output import check_destination
     from medslot.pipeline.writers import choose_format
@@ -40,5 +56,5 @@ def convert(
     out = None if str(out) == "-" else out
     name = choose_format(to, out)
     check_destination(out, name, [source, notes, terminology], force=force)
-    options = ReadOptions(Columns(text_column, id_column), encoding)
+    options = read_options(text_column, id_column, patient_column, date_column, date_order, keep, encoding)
     convert_documents(source, name, out, options, notes=notes, terminology=terminology, summary=summary, force=force)

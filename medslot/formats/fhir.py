@@ -1,6 +1,7 @@
 """FHIR R4: a Bundle for each note, of MedicationStatement and, for allergies, AllergyIntolerance."""
 
 import json
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
@@ -13,6 +14,7 @@ from medslot.formats.rows import STEPS_WITH_WORDS
 
 Json = dict[str, Any]
 
+_RESOURCE_ID = re.compile(r"(?!\.+$)[A-Za-z0-9.-]{1,64}")
 _SNOMED = "http://snomed.info/sct"
 _UCUM = "http://unitsofmeasure.org"
 _HL7 = "http://terminology.hl7.org/CodeSystem"
@@ -57,17 +59,16 @@ def format_bundle(document: Document) -> str:
         "id": str(namespace),
         "identifier": _identifier(document.id),
         "type": "collection",
-        "entry": [_entry(medication, document.id, namespace) for medication in document.medications],
+        "entry": [_entry(medication, document, namespace) for medication in document.medications],
     }
     return json.dumps(_pruned(bundle), ensure_ascii=False) + "\n"
 
 
-def _entry(medication: Medication, note: str, namespace: UUID) -> Json:
+def _entry(medication: Medication, document: Document, namespace: UUID) -> Json:
+    note, patient = document.id, _patient(document)
     place = f"{medication.name.start}-{medication.name.end}"
     key = uuid5(namespace, place)
     is_allergy = medication.status == "allergy"
-    # A note does not say who its patient is, so the reference can only describe them.
-    patient = {"type": "Patient", "display": f"The patient of note {_line(note)}"}
     corrected = medication.concept and medication.concept.corrected
     remarks = [f"Spelling corrected to {corrected}."] if corrected else []
     if not is_allergy:
@@ -77,9 +78,17 @@ def _entry(medication: Medication, note: str, namespace: UUID) -> Json:
         "id": str(key),
         "identifier": [{"system": "urn:medslot:mention", "value": f"{_line(note)}#{place}"}],
         **(_allergy(medication, patient) if is_allergy else _statement(medication, patient, note)),
+        "recordedDate" if is_allergy else "dateAsserted": document.date,
         "note": [{"text": remark} for remark in remarks],
     }
     return {"fullUrl": key.urn, "resource": resource}
+
+
+def _patient(document: Document) -> Json:
+    if not document.patient:
+        return {"type": "Patient", "display": f"The patient of note {_line(document.id)}"}
+    reference = f"Patient/{document.patient}" if _RESOURCE_ID.fullmatch(document.patient) else None
+    return {"reference": reference, "type": "Patient", "identifier": {"value": _line(document.patient)}}
 
 
 def _statement(medication: Medication, patient: Json, note: str) -> Json:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from medslot.document import MEDICATION_LABELS, NAME, STATUSES, Document, Entity, Medication, Span, Step
-from medslot.formats.wording import describe_step
+from medslot.formats.wording import describe_note, describe_step
 
 UNCERTAIN_BELOW = 0.7
 
@@ -47,7 +47,11 @@ def _template() -> Any:
 
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
     environment.globals |= {"describe": describe_step, "is_uncertain": _is_uncertain, "is_unread": _is_unread}
-    environment.globals |= {"known_labels": MEDICATION_LABELS, "uncertain_below": UNCERTAIN_BELOW}
+    environment.globals |= {
+        "about": describe_note,
+        "known_labels": MEDICATION_LABELS,
+        "uncertain_below": UNCERTAIN_BELOW,
+    }
     return environment.from_string(_asset("page.html")).module
 
 

@@ -13,15 +13,21 @@ from pydantic import TypeAdapter, ValidationError
 from medslot.document import Document, Entity, Span, Step
 from medslot.errors import FormatError
 from medslot.files import replacing
-from medslot.formats.decoding import NOT_UNICODE, has_bad_bytes, text_stream, unzipped
+from medslot.formats.binary import unzipped
+from medslot.formats.dates import parse_date
+from medslot.formats.decoding import NOT_UNICODE, has_bad_bytes, text_lines
+from medslot.formats.limits import MAX_META_DEPTH, is_too_deep
+from medslot.formats.reading import shown_id
+
+_ALWAYS_IN_A_STEP = 10
 
 
 def read_documents(path: Path) -> Iterator[Document]:
     """Yield the documents of a file, gzipped or not, checking every span against its text."""
     if not path.is_file():
         raise FormatError(f"{path}: no such file. Give a JSON Lines file of documents.")
-    with path.open("rb") as raw, unzipped(raw, str(path)) as stream, text_stream(stream, str(path)) as lines:
-        for number, line in enumerate(lines, start=1):
+    with path.open("rb") as raw, unzipped(raw, str(path)) as stream:
+        for number, line in enumerate(text_lines(stream, str(path)), start=1):
             if has_bad_bytes(line):
                 raise FormatError(f"{path}:{number}: {NOT_UNICODE}")
             if line.strip():
@@ -32,14 +38,21 @@ def parse_document(line: str, place: str) -> Document:
     """Read one line; `place` names it in errors."""
     try:
         values = json.loads(line)
-        if isinstance(values, dict) and isinstance(values.get("id"), int):
-            values["id"] = str(values["id"])
+        if isinstance(values, dict):
+            values |= {key: str(values[key]) for key in ("id", "patient") if isinstance(values.get(key), int)}
+            # A file may have used these keys for values of its own.
+            values["patient"] = values["patient"] if isinstance(values.get("patient"), str) else None
+            values["date"] = parse_date(values.get("date"))
+            if is_too_deep(values.get("meta")):
+                raise RecursionError
         _refuse_misspelt_keys(values, place)
         document = _validator().validate_python(values)
     except json.JSONDecodeError as error:
         raise FormatError(
             f"{place}: not valid JSON at column {error.colno}. Put one JSON object on each line."
         ) from None
+    except RecursionError:
+        raise FormatError(f"{place}: it is nested over the limit of {MAX_META_DEPTH} deep. Flatten its meta.") from None
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"])) or "the line"
@@ -62,15 +75,20 @@ def format_document(document: Document) -> str:
 
 
 def to_plain(value: Any) -> Any:
-    """Turn a document or a part of one into JSON values. Empty keys are left out, except in a step."""
+    """Turn a document or a part of one into JSON values. Empty keys are left out, but for ten of a step."""
     if isinstance(value, (list, tuple)):
         return [to_plain(item) for item in value]
     if not (keys := _keys(value.__class__)):
         return value
     items = [(key, getattr(value, key)) for key in keys]
     if isinstance(value, Step):
-        return dict(items)
+        later = {key: to_plain(item) for key, item in items[_ALWAYS_IN_A_STEP:] if item or _is_number(item)}
+        return dict(items[:_ALWAYS_IN_A_STEP]) | later
     return {key: to_plain(item) for key, item in items if item or isinstance(item, (int, float, str))}
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 @cache
@@ -101,13 +119,13 @@ def _check_references(document: Document, place: str) -> None:
         inside &= all(span.start <= start < end <= span.end for start, end in span.fragments)
         if not inside or document.text[span.start : span.end] != span.text:
             raise FormatError(
-                f"{place}: in document {document.id}, span {span.start}-{span.end} does not match the text. "
+                f"{place}: in document {shown_id(document.id)}, span {span.start}-{span.end} does not match the text. "
                 "Offsets count code points from 0, end excluded; check that line ends were not changed."
             )
     count = len(document.entities)
     for relation in document.relations:
         if not (0 <= relation.head < count and 0 <= relation.tail < count):
             raise FormatError(
-                f"{place}: in document {document.id}, relation {relation.head}->{relation.tail} points past its "
-                f"{count} entities. Head and tail index the entities, from 0."
+                f"{place}: in document {shown_id(document.id)}, relation {relation.head}->{relation.tail} "
+                f"points past its {count} entities. Head and tail index the entities, from 0."
             )

@@ -3,9 +3,10 @@
 import hashlib
 import logging
 import re
-import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+
+from medslot.formats.reading import shown_id
 
 logger = logging.getLogger(__name__)
 
@@ -20,28 +21,13 @@ def write_note_files(folder: Path, notes: Iterable[tuple[str, Mapping[str, str]]
         name = note_id
         if not _is_free(folder, name, contents):
             name = _stand_in(note_id)
-            logger.warning("the id %r cannot be a file name here, so its files are named %s", note_id[:200], name)
+            logger.warning(
+                "an id cannot be a file name here, so its files are named %s",
+                name if shown_id(note_id) else f"*{name[-13:]}",
+            )
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         for ending, content in contents.items():
             (folder / f"{name}{ending}").write_text(content, encoding="utf-8", newline="")
-
-
-def replace_note_files(source: Path, target: Path, endings: tuple[str, ...]) -> None:
-    """Move new results into a folder, in place of its earlier ones. Files of other kinds stay.
-
-    Earlier results are known by the first of `endings`, so a lone text file is never taken for one.
-    """
-    for earlier in list(target.rglob(f"*{endings[0]}")):
-        for ending in endings:
-            earlier.with_name(earlier.name.removesuffix(endings[0]) + ending).unlink(missing_ok=True)
-    for path in sorted(source.rglob("*")):
-        moved = target / path.relative_to(source)
-        if moved.is_symlink():  # Following it would write outside the folder.
-            moved.unlink()
-        if path.is_dir():
-            moved.mkdir(exist_ok=True)
-        else:
-            shutil.move(path, moved)
 
 
 def _is_free(folder: Path, name: str, endings: Iterable[str]) -> bool:

@@ -1,221 +1,149 @@
 """The notes in files, folders and standard input, as one stream in a fixed order."""
 
-import codecs
-import csv
-import hashlib
 import os
 import re
-import shutil
-import sys
-import tempfile
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import IO, Self
+from typing import Any, Self
 
 from medslot.document import Document
-from medslot.errors import ConfigError, FormatError
-from medslot.formats import note_tables
-from medslot.formats.columns import Columns
-from medslot.formats.decoding import MAX_NOTE_BYTES, TOO_LONG, decode, fault_in, unzipped
-from medslot.formats.note_tables import Failure, Note, ReadOptions
-from medslot.formats.sheets import WORKBOOK_SUFFIXES
+from medslot.errors import FormatError, MedslotError
+from medslot.formats.dates import DateColumn, known_order
+from medslot.formats.decoding import NOT_UNICODE, decode, has_bad_bytes, known_encoding
+from medslot.formats.delimited import read_delimited
+from medslot.formats.inputs import InputFile, Inputs
+from medslot.formats.limits import MAX_NOTE_BYTES, MAX_NOTE_CHARACTERS, TOO_LONG
+from medslot.formats.note_tables import table_notes
+from medslot.formats.reading import Failure, Note, ReadOptions, Record, cell_text
+from medslot.formats.split_notes import Piece, joined
+from medslot.formats.table_rows import READERS, TableReader, file_rows, reader_by_content
 
-TableReader = Callable[[IO[bytes], str, ReadOptions], Iterator[Note]]
-
-_TABLE_READERS: dict[str, TableReader] = {
-    **dict.fromkeys((".csv", ".tsv", ".tab"), note_tables.read_delimited),
-    **dict.fromkeys(WORKBOOK_SUFFIXES, note_tables.read_workbook),
-    **dict.fromkeys((".parquet", ".pq"), note_tables.read_parquet),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), note_tables.read_json_lines),
-}
-# Hidden files, Office locks, annotations, unfinished runs, and what Spark, Windows and repositories leave around.
-_NOT_NOTES = re.compile(
-    r"(?:\.|~\$).*|.*\.(?:ann|conf|entries|partial)|_SUCCESS|thumbs\.db|desktop\.ini|(?:readme|licen[cs]e)(?:\.\w+)?",
-    re.IGNORECASE,
-)
+_NOTE_SUFFIXES = ("", ".txt", ".rtf", ".html", ".htm")
 _TEXT_ENDING = re.compile(r"(?:\.txt)?(?:\.gz)?$", re.IGNORECASE)
-
-
-@dataclass(frozen=True, slots=True)
-class _File:
-    """One file. Without a table reader it is one note. `copy` holds the content of a pipe."""
-
-    path: Path
-    id: str
-    table: TableReader | None
-    copy: IO[bytes] | None = None
-
-    @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        with os.fdopen(os.dup(self.copy.fileno()), "rb") if self.copy else self.path.open("rb") as raw:
-            raw.seek(0)
-            with unzipped(raw, str(self.path)) as stream:
-                yield stream
+_HEAD = 1 << 16
 
 
 class NoteSource:
     """The notes of some inputs, which can be read more than once. Paths in `exclude` are not looked at in folders."""
 
     def __init__(self, inputs: Sequence[Path], options: ReadOptions, exclude: Collection[Path] = ()) -> None:
-        # Each remark is made once, however many files or passes give rise to it.
-        self._options = replace(options, encoding=_known_encoding(options.encoding), remark=cache(options.remark))
-        self._exclude = {path.resolve() for path in exclude}
-        self._copies = ExitStack()
+        self._options = replace(
+            options,
+            encoding=known_encoding(options.encoding),
+            date_order=known_order(options.date_order),
+            remark=lru_cache(options.remark),  # Several files or passes may give rise to one remark.
+        )
+        self._quiet = replace(self._options, remark=lambda _: None)
+        self._columns = options.columns.wanted()
         self._has_one_file = len(inputs) == 1 and not inputs[0].is_dir()
-        self._inputs = [path if path.is_dir() else self._given_file(path) for path in inputs]
-        for given in self._inputs:
-            if isinstance(given, Path) and next(self._walk(given), None) is None:
-                raise FormatError(f"{given} holds no notes. Give a folder of text files, or a table of notes.")
-            if isinstance(given, _File) and given.table and len(inputs) > 1:
-                next(self._table_notes(given, self._options), None)  # A bad header must not wait for its turn.
+        self._inputs = Inputs(inputs, exclude, lambda file: self._reader(file, file.head(_HEAD)) is not None)
+        for path in inputs:
+            if (first := next(self._inputs.files(path), None)) is None:
+                raise FormatError(f"{path} holds no notes. Give a folder of text files, or a table of notes.")
+            if len(inputs) > 1 and not path.is_dir() and (reader := self._reader(first, first.head(_HEAD))):
+                next(file_rows(first, reader, self._columns, self._quiet), None)  # A bad header must not wait.
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._copies.close()
+        self._inputs.__exit__()
 
     def __iter__(self) -> Iterator[Note]:
-        for file in self._files(self._options):
-            for note in self._table_notes(file, self._options) if file.table else [self._text_note(file)]:
+        with self._inputs.watched():
+            for note in joined(item for path in self._inputs.paths for item in self._read(path, self._options)):
                 fault = isinstance(note, Document) and fault_in(note.text)
                 yield Failure(note.id, fault) if fault else note
 
     def count(self) -> int | None:
         """Count the notes, which reads the tables. Return None if that cannot be done beside the run itself."""
-        if any(isinstance(file, _File) and file.copy for file in self._inputs):
+        if self._inputs.has_pipe:
             return None
-        quiet = _quiet(self._options)
-        with suppress(FormatError, OSError):  # The run meets the same error and reports it.
-            return sum(sum(1 for _ in self._table_notes(f, quiet)) if f.table else 1 for f in self._files(quiet))
+        with suppress(MedslotError, OSError):  # The run meets the same error and reports it.
+            items = (item for path in self._inputs.paths for item in self._read(path, self._quiet))
+            return sum(1 for _ in joined(map(_without_text, items)))
         return None
 
     def stamp(self) -> str:
         """Return a digest of the files' names, sizes and times of change."""
-        digest = hashlib.sha256()
-        for file in self._files(_quiet(self._options)):
-            with suppress(OSError):
-                status = None if file.copy else file.path.stat()
-                digest.update(repr((file.id, status and (status.st_size, status.st_mtime_ns))).encode())
-        return digest.hexdigest()
+        return self._inputs.stamp()
 
-    def _given_file(self, path: Path) -> _File:
-        if path.is_file():
-            file = _File(path, _note_id(path.name), _reader_by_name(path.name))
-            return replace(file, table=file.table or self._unnamed_table(file))
-        if str(path) == "-":
-            return self._piped_file(sys.stdin.buffer, Path("stdin"))
-        if not path.exists():
-            raise FormatError(f"{path}: no such file or folder. Check the path, or give - to read standard input.")
-        with path.open("rb") as pipe:
-            return self._piped_file(pipe, path)
-
-    def _piped_file(self, pipe: IO[bytes], path: Path) -> _File:
-        """Copy a pipe to a file with no name, because readers and resuming go back to the start."""
-        file = _File(path, path.name, None, copy := self._copies.enter_context(tempfile.TemporaryFile()))  # noqa: SIM115
-        copy.write(pipe.read(MAX_NOTE_BYTES + 1))
-        copy.flush()
-        if table := self._unnamed_table(file):
-            copy.seek(0, os.SEEK_END)
-            shutil.copyfileobj(pipe, copy)
-            copy.flush()
-        return replace(file, table=table)
-
-    def _unnamed_table(self, file: _File) -> TableReader | None:
-        """Know a table that comes through a pipe or is named like a note, as Excel's "Unicode text" is."""
-        with suppress(FormatError, OSError), file.open() as stream:  # Reading the note reports these.
-            if table := _reader_by_content(stream.read(4096), self._options.columns):
-                return table
-        return note_tables.read_delimited if self._has_one_file and self._options.columns.text else None
-
-    def _files(self, options: ReadOptions) -> Iterator[_File]:
-        for given in self._inputs:
-            if isinstance(given, _File):
-                yield given
+    def _read(self, path: Path, options: ReadOptions) -> Iterator[Note | Piece]:
+        dates = DateColumn(partial(self._dates, path), options.date_order)
+        for file, reader, head in self._files(path, options):
+            if reader is None:
+                yield self._text_note(file, head)
                 continue
-            # Tables that lie among text notes are mostly metadata or earlier results.
-            plain = (file for file in self._walk(given) if _suffix(file.path.name) in ("", ".txt"))
-            skip_tables = options.columns.text is None and next(plain, None) is not None
-            for file in self._walk(given):
-                if file.table and skip_tables:
-                    options.remark(f"skipped {file.path}, a table among text notes; give it as an input to read it")
-                else:
-                    yield file
+            prefix = "" if self._has_one_file else f"{_note_id(file)}/"
+            records = _remarking(file_rows(file, reader, self._columns, options), options)
+            for number, item in enumerate(table_notes(records, dates, options), start=1):
+                yield item if isinstance(item, Piece) or item.id else replace(item, id=f"{prefix}row-{number}")
 
-    def _walk(self, folder: Path, prefix: str = "", above: tuple[Path, ...] = ()) -> Iterator[_File]:
-        real = folder.resolve()
-        if real in above:  # A link back to a parent.
-            return
-        excluded = {path.name for path in self._exclude if path.parent == real}
-        for name in sorted(os.listdir(folder)):  # noqa: PTH208 (strings take far less memory than paths)
-            if name in excluded or _NOT_NOTES.fullmatch(name):
+    def _dates(self, path: Path) -> Iterator[Any]:
+        for file, reader, _ in self._files(path, self._quiet):
+            records = file_rows(file, reader, self._columns, self._quiet) if reader else ()
+            yield from (cell_text(record.cells.get("date")) for record in records if isinstance(record, Record))
+
+    def _files(self, path: Path, options: ReadOptions) -> Iterator[tuple[InputFile, TableReader | None, bytes]]:
+        """Yield each file with its table reader, or none if it is one note, and its first bytes."""
+        # Tables that lie among text notes are mostly metadata or earlier results.
+        skips_tables = (
+            options.columns.text is None and path.is_dir() and any(map(self._is_note, self._inputs.files(path)))
+        )
+        for file in self._inputs.files(path):
+            head = file.head(_HEAD)
+            if file.is_part and not head.strip() and file.suffix != ".txt":
                 continue
-            if (path := folder / name).is_dir():
-                yield from self._walk(path, f"{prefix}{name}/", (*above, real))
+            if skips_tables and file.suffix in READERS and not file.is_part:
+                options.remark(f"skipped {file.path}, a table among text notes; give it as an input to read it")
             else:
-                yield _File(path, _note_id(prefix + name), _reader_by_name(name))
+                yield file, self._reader(file, head), head
 
-    def _text_note(self, file: _File) -> Note:
-        if not (file.copy or file.path.is_file()):
-            return Failure(file.id, f"{file.path} is a broken link or not a regular file. Mend or remove it.")
+    def _is_note(self, file: InputFile) -> bool:
+        return file.suffix in _NOTE_SUFFIXES and self._reader(file, file.head(_HEAD)) is None
+
+    def _reader(self, file: InputFile, head: bytes) -> TableReader | None:
+        reader = READERS.get(file.suffix) or reader_by_content(head, self._columns)
+        return reader or (read_delimited if self._has_one_file and self._options.columns.text else None)
+
+    def _text_note(self, file: InputFile, head: bytes) -> Note:
+        key = _note_id(file)
+        if not (head or file.copy or file.path.is_file()):
+            return Failure(key, f"{file.path} is a broken link or not a regular file. Mend or remove it.")
         try:
-            with file.open() as stream:
-                # Asking for the most that a note may be would allocate that much for every note.
-                content = stream.read(1 << 16)
-                if len(content) == 1 << 16:
-                    content += stream.read(MAX_NOTE_BYTES + 1 - len(content))
+            content = head
+            if len(head) in (0, _HEAD):  # Asking for the most that a note may be would allocate that much each time.
+                with file.open() as stream:
+                    content = stream.read(MAX_NOTE_BYTES + 1)
             if len(content) > MAX_NOTE_BYTES:
-                return Failure(file.id, TOO_LONG)
-            return Document(file.id, decode(content, str(file.path), self._options.encoding))
+                return Failure(key, TOO_LONG)
+            return Document(key, decode(content, str(file.path), self._options.encoding))
         except FormatError as error:
-            return Failure(file.id, str(error))
+            return Failure(key, str(error))
         except OSError as error:
-            return Failure(file.id, f"{file.path}: {error.strerror}. Check its rights.")
-
-    def _table_notes(self, file: _File, options: ReadOptions) -> Iterator[Note]:
-        assert file.table
-        prefix = "" if self._has_one_file else f"{file.id}/"
-        with file.open() as stream:
-            for number, note in enumerate(file.table(stream, str(file.path), options), start=1):
-                yield note if note.id else replace(note, id=f"{prefix}row-{number}")
+            return Failure(key, f"{file.path}: {error.strerror}. Check its rights.")
 
 
-def _known_encoding(encoding: str | None) -> str | None:
-    try:
-        name = encoding and codecs.lookup(encoding).name
-        "".encode(name or "utf-8")  # Refuses codecs that are not for text, such as base64.
-    except LookupError:
-        raise ConfigError(f"--encoding {encoding} is unknown. Give a name such as utf-8, cp1251 or gb18030.") from None
-    return "utf-8" if name == "utf-8-sig" else name
+def fault_in(text: str) -> str | None:
+    """Return why a note's text cannot be used, if it cannot."""
+    if len(text) > MAX_NOTE_CHARACTERS:
+        return TOO_LONG
+    return NOT_UNICODE if has_bad_bytes(text) else None
 
 
-def _quiet(options: ReadOptions) -> ReadOptions:
-    return replace(options, remark=lambda _: None)
+def _remarking(records: Iterable[Record | Failure], options: ReadOptions) -> Iterator[Record | Failure]:
+    for record in records:
+        if isinstance(record, Record) and "id" not in record.cells:
+            options.remark("a table has no obvious id column, so its notes are numbered; set --id-column to use one")
+        yield record
 
 
-def _note_id(relative_path: str) -> str:
-    return _TEXT_ENDING.sub("", os.fsencode(relative_path).decode(errors="backslashreplace"))
+def _without_text(item: Note | Piece) -> Note | Piece:
+    return item._replace(document=replace(item.document, text="")) if isinstance(item, Piece) else item
 
 
-def _suffix(name: str) -> str:
-    _, dot, ending = name.lower().removesuffix(".gz").rpartition(".")
-    return dot and dot + ending
-
-
-def _reader_by_name(name: str) -> TableReader | None:
-    return _TABLE_READERS.get(_suffix(name))
-
-
-def _reader_by_content(head: bytes, columns: Columns) -> TableReader | None:
-    if head.startswith(b"PAR1\x15"):
-        return note_tables.read_parquet
-    # Only ASCII matters here, and dropping the rest leaves that readable in any of the encodings.
-    line = head.replace(b"\0", b"").decode("ascii", errors="ignore").lstrip().partition("\n")[0].partition("\r")[0]
-    if re.match(r'\[?\{\s*"', line):
-        return note_tables.read_json_lines
-    headers = (next(csv.reader([line], delimiter=separator), []) for separator in ",\t;")
-    has_header = any(None not in (columns.text_index(names), columns.id_index(names)) for names in headers)
-    return note_tables.read_delimited if has_header else None
+def _note_id(file: InputFile) -> str:
+    return _TEXT_ENDING.sub("", os.fsencode(file.name).decode(errors="backslashreplace"))

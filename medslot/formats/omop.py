@@ -1,13 +1,14 @@
 """Rows of the NOTE_NLP table of the OMOP Common Data Model 5.4: one for each drug mention."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from datetime import date
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from medslot.document import ATTRIBUTE_LABELS, Concept, Document, Entity, Medication, Span, Step
+from medslot.document import ATTRIBUTE_LABELS, Concept, Document, Entity, Medication, Span
+from medslot.formats.jsonl import to_plain
+from medslot.formats.wording import describe_amount
 
 COLUMNS = (
     "note_nlp_id",
@@ -85,8 +86,10 @@ def _medication_modifiers(medication: Medication) -> Modifiers:
     for label in ATTRIBUTE_LABELS:
         yield label, " | ".join(span.text for span in getattr(medication, label))
     for number, step in enumerate(medication.steps, start=1):
-        for field in fields(Step):
-            yield f"step{number}_{field.name}", getattr(step, field.name)
+        for key, value in to_plain(step).items():
+            if key == "amounts":
+                value = [*map(describe_amount, step.amounts)]
+            yield f"step{number}_{key}", " | ".join(value) if isinstance(value, list) else value
     yield "score", medication.name.score
 
 

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from medslot.document import ATTRIBUTE_LABELS, Concept, Document, Medication, Step
 from medslot.formats.rows import attribute_text
-from medslot.formats.wording import daily_total, how_much, how_often
+from medslot.formats.wording import daily_total, describe_note, how_much, how_often
 
 _ALWAYS_SHOWN = frozenset({"name", "status", "dose", "route", "frequency"})
 # One very long value would otherwise pad every row of its note.
@@ -17,13 +17,14 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 def format_table(document: Document, *, allergies_apart: bool = False) -> str:
     """Return the note's id over its medications, or its entities if it has none. A note with neither gives nothing."""
+    title = " · ".join(filter(None, [document.id, describe_note(document)]))
     if not document.medications:
         rows = [{"label": e.label, "text": e.text, "concept": _concept(e.concept)} for e in document.entities]
-        return _section(document.id, rows)
+        return _section(title, rows)
     apart = "allergy" if allergies_apart else ""
     listed = [_cells(medication) for medication in document.medications if medication.status != apart]
     allergies = [_cells(medication) for medication in document.medications if medication.status == apart]
-    return _section(document.id, listed) + _section(f"{document.id}: allergies", allergies)
+    return _section(title, listed) + _section(f"{title}: allergies", allergies)
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,6 @@
-"""A step's numbers in words, for the printed table and the page."""
+"""A step's numbers and a note's particulars in words, for the printed table and the page."""
 
-from medslot.document import Step
+from medslot.document import Amount, Document, Step
 
 
 def describe_step(step: Step) -> str:
@@ -14,6 +14,18 @@ def describe_step(step: Step) -> str:
         f"{step.days:g} day{'' if step.days == 1 else 's'}" if step.days else "",
         daily_total(step) if shows_total else "",
     ]
+    return " · ".join(filter(None, parts))
+
+
+def describe_amount(amount: Amount) -> str:
+    """Return one ingredient's share of a dose: "codeine 30–60 mg"."""
+    return f"{amount.ingredient} {_amount(amount.low, amount.high, amount.unit)}"
+
+
+def describe_note(document: Document) -> str:
+    """Return a note's patient, date and kept columns: "patient 42 · 2024-03-01 · ward: 3"."""
+    kept = (item for item in document.meta.items() if isinstance(item[1], str))
+    parts = [document.patient and f"patient {document.patient}", document.date, *map(": ".join, kept)]
     return " · ".join(filter(None, parts))
 
 

@@ -37,6 +37,15 @@ class ModelConfig(Settings):
     """The labels to learn. By default, all that the training data has."""
     unpaired: Path | None = None
     """A folder whose unpaired files are used in place of the data folder's."""
+    reads_exports: bool | None = Field(default=None, exclude_if=lambda value: value is None)
+    """Whether `extract` reads HTML and RTF as plain text and, if `language` is en, refuses other languages.
+
+    It is true of `default`, `rules` and what `adapt` makes of them. A model of a research corpus takes text as it is.
+    """
+
+    def has_built_in_teacher(self) -> bool:
+        """Tell whether, given no labels, the model learns from `default` or `rules`."""
+        return not {"default", "rules"}.isdisjoint(getattr(self, "first_teachers", ()))
 
     def names_encoder(self) -> bool:
         """Tell whether the model starts from a pretrained encoder, which `encoder=` would replace."""

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from medslot.clinical.concepts import ConceptLinker, read_terminology
@@ -17,13 +18,16 @@ from medslot.clinical.summary import summarize
 from medslot.document import MEDICATION_LABELS, NAME, Document
 from medslot.errors import FormatError, OutputError
 from medslot.formats.annotations import labels_in
+from medslot.formats.inputs import Inputs
+from medslot.formats.json_rows import holds_plain_notes
 from medslot.formats.labelled import Reader, labelled_reader
-from medslot.formats.note_tables import Failure, ReadOptions
 from medslot.formats.notes import NoteSource
+from medslot.formats.reading import Failure, ReadOptions, shown_id
 from medslot.formats.rows import layout_for
 from medslot.pipeline.extractor import failure_from
-from medslot.pipeline.ledger import Checkpoint, with_unique_ids
+from medslot.pipeline.ledger import Checkpoint
 from medslot.pipeline.output import open_output, partial_folder
+from medslot.pipeline.unique_ids import with_unique_ids
 from medslot.pipeline.writers import create_writer
 from medslot.preprocessing.alignment import with_spans
 
@@ -50,7 +54,8 @@ def convert_documents(
     needs_records = format_name not in _LABEL_FORMATS or summary or linker is not None
     with ExitStack() as stack:
         read = _reader(source, notes, options, out, stack)
-        writer = create_writer(format_name, layout_for(_labels(read(Counter()))), summary=summary)
+        layout = layout_for(_labels(read(Counter()))).keeping(options.columns.keep)
+        writer = create_writer(format_name, layout, summary=summary)
         output = stack.enter_context(open_output(out, writer))
         if out and output.earlier() and not force:
             raise OutputError(f"{partial_folder(out)} holds an unfinished extraction. Pass --force to drop it.")
@@ -61,7 +66,9 @@ def convert_documents(
             try:
                 output.append([text.encode() for text in writer.records(summarize(document) if summary else document)])
             except UnicodeEncodeError as error:
-                raise FormatError(f"{source}: {document.id!r}: {failure_from(document.id, error).cause}") from None
+                raise FormatError(
+                    f"{source}: {shown_id(document.id)}: {failure_from(document.id, error).cause}"
+                ) from None
             remarks["documents converted"] += 1
         output.finish()
     for remark, count in (+remarks).items():
@@ -107,10 +114,16 @@ def _reader(source: Path, notes: Path | None, options: ReadOptions, out: Path | 
         source = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "stdin"
         with source.open("wb") as copy:
             shutil.copyfileobj(sys.stdin.buffer, copy)
-    if not options.columns.text and (read := labelled_reader(source, notes)):
-        return read
+    is_plain = options.columns.text or (source.is_file() and holds_plain_notes(source))
+    if not is_plain and (read := labelled_reader(source, notes)):
+        return partial(_watched, read, stack.enter_context(Inputs([source], exclude=[out] if out else [])))
     plain = stack.enter_context(NoteSource([source], options, exclude=[out] if out else []))
     return lambda _: _plain_notes(plain)
+
+
+def _watched(read: Reader, inputs: Inputs, remarks: Counter[str]) -> Iterator[Document]:
+    with inputs.watched():
+        yield from read(remarks)
 
 
 def _plain_notes(source: NoteSource) -> Iterator[Document]:

@@ -2,30 +2,38 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
+from typing import Any, Literal, TypeVar, cast, overload
 
 from medslot.clinical.concepts import ConceptLinker, MentionDictionary, read_terminology
 from medslot.clinical.records import build_records
 from medslot.clinical.summary import summarize
 from medslot.document import Document
 from medslot.errors import ConfigError, FormatError, MedslotError
-from medslot.formats.decoding import NOT_UNICODE, fault_in
-from medslot.formats.note_tables import Failure, Note
+from medslot.formats.columns import Columns
+from medslot.formats.decoding import NOT_UNICODE
+from medslot.formats.notes import fault_in
+from medslot.formats.reading import Failure, Note, ReadOptions, shown_id
 from medslot.formats.rows import MEDICATIONS, layout_for
 from medslot.models.base import Model
-from medslot.models.folder import load_model, model_folder
+from medslot.models.folder import load_model, model_folder, read_manifest
 from medslot.models.rules.model import RulesModel, read_lexicon
-
-if TYPE_CHECKING:
-    import pandas as pd
+from medslot.preprocessing.clinical_text import as_clinical_note
 
 # Enough to fill a model's own batches.
 BATCH_CHARACTERS = 40_000
 BATCH_NOTES = 256
 
 NoteT = TypeVar("NoteT", bound=Note)
+FrameT = TypeVar("FrameT")
+_FRAMES = {
+    "pandas": ("DataFrame",),
+    "polars": ("DataFrame", "LazyFrame"),
+    "pyarrow": ("Table", "RecordBatch", "RecordBatchReader"),
+    "duckdb": ("DuckDBPyRelation",),
+}
 Text = str | tuple[Any, str] | Document | None
 
 
@@ -41,6 +49,7 @@ class Extractor:
         lexicon: str | Path | None = None,
     ) -> None:
         self.model = load_model(model) if lexicon is None else _rules_with(Path(lexicon), model)
+        self._reads_exports = _reads_exports(model, self.model)
         self.layout = layout_for(self.model.labels)
         if summary and self.layout != MEDICATIONS:
             raise ConfigError(f"A summary lists medications, and the model {model} has no drug 'name' label.")
@@ -59,11 +68,11 @@ class Extractor:
     @overload
     def pipe(self, texts: Iterable[Text]) -> Iterator[Document]: ...
     @overload
-    def pipe(self, texts: "pd.DataFrame") -> "pd.DataFrame": ...
-    def pipe(self, texts: "Iterable[Text] | pd.DataFrame") -> "Iterator[Document] | pd.DataFrame":
+    def pipe(self, texts: FrameT) -> FrameT: ...
+    def pipe(self, texts: Any) -> Any:
         """Lazily yield a Document for each text, `(id, text)` pair or Document, in order.
 
-        A plain text's id is its position, from "0". Given a DataFrame, return `dataframe(texts)`.
+        A plain text's id is its position, from "0". Given a frame, return `dataframe(texts)`.
         """
         if is_dataframe(texts):
             return self.dataframe(texts)
@@ -73,31 +82,72 @@ class Extractor:
         return (document for batch in batched(documents) for document in self.process(batch))
 
     def dataframe(
-        self, notes: "pd.DataFrame", text_column: str | None = None, id_column: str | None = None
-    ) -> "pd.DataFrame":
-        """Return the rows of the CSV output for a DataFrame of notes. Without an id column, the index gives the ids."""
-        from medslot.pipeline.frames import frame_notes, frame_of_rows
+        self,
+        notes: Any,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        *,
+        patient_column: str | None = None,
+        date_column: str | None = None,
+        date_order: str | None = None,
+        keep: Sequence[str] = (),
+        errors: Literal["raise", "column"] = "raise",
+    ) -> Any:
+        """Return the rows of the CSV output for a pandas, Polars, Arrow or DuckDB frame, as a frame of that library.
 
-        documents = self.pipe(frame_notes(notes, text_column, id_column))
-        return frame_of_rows([row for document in documents for row in self.layout.rows(document)], self.layout)
+        With `errors="column"`, a note that fails has one row, with the cause in a last column, `error`.
+        """
+        from medslot.pipeline.frames import frame_like, frame_notes, rows_with_errors
 
-    def process(self, documents: Sequence[Document]) -> list[Document]:
+        if errors not in ("raise", "column"):
+            raise ConfigError(f"errors={errors!r} is unknown. Give 'raise' or 'column'.")
+        columns = Columns(text_column, id_column, patient_column, date_column, keep)
+        layout = self.layout.keeping(columns.keep)
+        batches = batched(frame_notes(notes, ReadOptions(columns, date_order=date_order)))
+        if errors == "column":
+            results = (result for batch in batches for result in self.attempt(batch))
+            return frame_like(notes, list(rows_with_errors(results, layout)), {**layout.columns, "error": str})
+        documents = (document for batch in batches for document in self.process(batch))
+        return frame_like(notes, [row for document in documents for row in layout.rows(document)], layout.columns)
+
+    def process(self, notes: Sequence[Note]) -> list[Document]:
         """Run one batch through the model and the steps after it."""
-        for document in documents:
-            if fault := fault_in(document.text):
-                raise FormatError(f"note {document.id}: {fault}")
-        results = self.model.predict(documents)
-        for step in self._steps:
-            results = [step(document) for document in results]
-        return results
+        documents = []
+        for note in map(self._prepared, notes):
+            if isinstance(note, Failure):
+                raise FormatError(f"note {shown_id(note.id) or 'with no plain id'}: {note.cause}")
+            documents.append(note)
+        return self._predict(documents)
 
     def attempt(self, notes: Sequence[Note]) -> list[Note]:
         """Like `process`, but a note that raises an error becomes a Failure and spares the others."""
+        return self._attempt([self._prepared(note) for note in notes])
+
+    def _prepared(self, note: Note) -> Note:
+        if isinstance(note, Failure):
+            return note
+        if fault := fault_in(note.text):
+            return Failure(note.id, fault)
         try:
-            results = iter(self.process([note for note in notes if isinstance(note, Document)]))
+            return as_clinical_note(note, self.model.config.language) if self._reads_exports else note
+        except Exception as error:
+            return failure_from(note.id, error)
+
+    def _predict(self, documents: Sequence[Document]) -> list[Document]:
+        results = []
+        for document, result in zip(documents, self.model.predict(documents), strict=True):
+            result = replace(result, patient=document.patient, date=document.date, meta=document.meta | result.meta)
+            for step in self._steps:
+                result = step(result)
+            results.append(result)
+        return results
+
+    def _attempt(self, notes: Sequence[Note]) -> list[Note]:
+        try:
+            results = iter(self._predict([note for note in notes if isinstance(note, Document)]))
         except Exception as error:
             if len(notes) > 1:
-                return [result for note in notes for result in self.attempt([note])]
+                return [result for note in notes for result in self._attempt([note])]
             return [failure_from(notes[0].id, error)]
         return [next(results) if isinstance(note, Document) else note for note in notes]
 
@@ -132,8 +182,20 @@ def failure_from(note_id: str, error: Exception) -> Failure:
 
 
 def is_dataframe(value: object) -> bool:
-    """Tell a pandas DataFrame without importing pandas."""
-    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
+    """Tell a pandas, Polars, Arrow or DuckDB frame without importing any of them."""
+    kinds = (getattr(sys.modules.get(library), name, ()) for library, names in _FRAMES.items() for name in names)
+    return any(isinstance(value, kind) for kind in kinds)
+
+
+def _reads_exports(name: str | Path, model: Model[Any]) -> bool:
+    if model.config.reads_exports is not None:
+        return model.config.reads_exports
+    if name == "default" or model.config.model == "rules":
+        return True
+    # `adapt` did not always store the setting. Its models are those that learnt from a built-in one and no labels.
+    return model.config.has_built_in_teacher() and not (
+        read_manifest(model_folder(name)).get("training", {}).get("documents", {}).get("train")
+    )
 
 
 def _rules_with(lexicon: Path, model: str | Path) -> Model[Any]:

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from medslot.config import read_config
 from medslot.document import Document
-from medslot.formats.note_tables import Failure, Note
+from medslot.formats.reading import Failure, Note
 from medslot.formats.rows import MEDICATIONS
 from medslot.models.folder import CONFIG, model_folder
 from medslot.pipeline.extractor import BATCH_CHARACTERS, Extractor, failure_from
 from medslot.pipeline.writers import create_writer
 
 # These take under a second over a full batch. A transformer can take many, all of which a kill would lose.
-_QUICK_ARCHITECTURES = ("rules", "dictionary", "crf", "fast")
+_QUICK_ARCHITECTURES = ("rules", "dictionary", "crf", "fast", "records")
 _SLOW_BATCH_CHARACTERS = 2_500
 
 
@@ -28,6 +28,7 @@ class Job:
     terminology: Path | None = None
     summary: bool = False
     lexicon: Path | None = None
+    keep: tuple[str, ...] = ()
 
     def start(self) -> "Processor":
         """Load the model."""
@@ -46,7 +47,7 @@ class Job:
             "the model": self.model if self.model == "rules" else _digest(model_folder(self.model)),
             "the terminology": _digest(self.terminology) if self.terminology else "",
             "the lexicon": _digest(self.lexicon) if self.lexicon else "",
-            "the output format": f"{self.format} {self.summary}",
+            "the output format": f"{self.format} {self.summary} {self.keep}",
             "the version of medslot": version("medslot"),
         }
 
@@ -73,7 +74,7 @@ class Processor:
     def __init__(self, job: Job) -> None:
         self._extractor = Extractor(job.model, job.terminology, summary=job.summary, lexicon=job.lexicon)
         self._of_medications = self._extractor.layout == MEDICATIONS
-        self.writer = create_writer(job.format, self._extractor.layout, summary=job.summary)
+        self.writer = create_writer(job.format, self._extractor.layout.keeping(job.keep), summary=job.summary)
 
     def __call__(self, notes: Sequence[Note]) -> Done:
         done = Done()

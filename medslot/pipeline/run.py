@@ -11,14 +11,15 @@ from pathlib import Path
 
 from medslot.document import Document
 from medslot.errors import FormatError, OutputError
-from medslot.formats.note_tables import Note
 from medslot.formats.notes import NoteSource
+from medslot.formats.reading import Note
 from medslot.formats.table import printable
 from medslot.pipeline.extractor import batched
 from medslot.pipeline.job import Done, Job
-from medslot.pipeline.ledger import Checkpoint, with_unique_ids
+from medslot.pipeline.ledger import Checkpoint
 from medslot.pipeline.output import Output, open_output
 from medslot.pipeline.progress import Progress
+from medslot.pipeline.unique_ids import with_unique_ids
 from medslot.pipeline.workers import InProcess, Pool
 
 logger = logging.getLogger(__name__)
@@ -48,7 +49,9 @@ class _Reading:
 
     def _absorb(self, notes: Iterable[Note]) -> None:
         for note in notes:
-            content = f"{len(note.text)} {note.text}{note.meta}" if isinstance(note, Document) else "failed"
+            content = "failed"
+            if isinstance(note, Document):
+                content = f"{len(note.text)} {note.text}{note.meta, note.patient, note.date}"
             self._digest.update(f"{note.id!r} {content}".encode(errors="surrogatepass"))
 
 

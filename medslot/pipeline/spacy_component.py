@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import tee
+from itertools import takewhile, tee
 from typing import Any
 
 from spacy.language import Language
@@ -18,25 +18,39 @@ SPAN_KEY = "medslot"
 @Language.factory("medslot", default_config={"model": medslot.DEFAULT_MODEL, "terminology": None})
 def create_component(nlp: Language, name: str, model: str, terminology: str | None) -> "MedslotComponent":
     """Build the component from spaCy's config."""
-    return MedslotComponent(model, terminology)
+    return MedslotComponent(nlp, name, model, terminology)
 
 
 class MedslotComponent:
     """Sets `doc._.medications`, `doc.spans["medslot"]`, and `doc.ents` where no other entity stands."""
 
-    def __init__(self, model: str, terminology: str | None) -> None:
+    def __init__(self, nlp: Language, name: str, model: str, terminology: str | None) -> None:
+        self._nlp, self._name = nlp, name
         self._extractor = medslot.load(model, terminology=terminology)
         if not Doc.has_extension("medications"):
             Doc.set_extension("medications", getter=_medications)
 
     def __call__(self, doc: Doc) -> Doc:
-        return _annotate(doc, self._extractor(doc.text))
+        document = self._extractor(doc.text)
+        return _annotate(self._with_text(doc, document.text), document)
 
     def pipe(self, docs: Iterable[Doc], batch_size: int | None = None) -> Iterator[Doc]:
         """Annotate a stream. spaCy passes `batch_size`; the extractor makes its own batches, by length."""
         waiting, read = tee(docs)
         for document, doc in zip(self._extractor.pipe(doc.text for doc in read), waiting, strict=True):
-            yield _annotate(doc, document)
+            yield _annotate(self._with_text(doc, document.text), document)
+
+    def _with_text(self, doc: Doc, text: str) -> Doc:
+        """A Doc's text cannot change, so the plain text of an HTML or RTF note goes through the pipeline anew."""
+        if text == doc.text:
+            return doc
+        plain = self._nlp.make_doc(text)
+        # Extensions of the whole Doc, such as its patient, have no offsets in their key.
+        plain.user_data = {k: v for k, v in doc.user_data.items() if not isinstance(k, tuple) or k[-1] is None}
+        plain._context = doc._context
+        for _, component in takewhile(lambda named: named[0] != self._name, self._nlp.pipeline):
+            plain = component(plain)
+        return plain
 
 
 def _annotate(doc: Doc, document: Document) -> Doc:
@@ -44,7 +58,7 @@ def _annotate(doc: Doc, document: Document) -> Doc:
 
     # A span inside one of spaCy's tokens ("nadolol20mg") grows to that token; the medications keep exact offsets.
     found = (
-        doc.char_span(e.start, e.end, e.label, kb_id=e.concept.code if e.concept else 0, alignment_mode="expand")
+        doc.char_span(e.start, e.end, e.label, kb_id=(e.concept and e.concept.code) or 0, alignment_mode="expand")
         for e in document.entities
     )
     doc.spans[SPAN_KEY] = spans = [span for span in found if span]

@@ -1,24 +1,32 @@
 """Extraction on a Spark cluster: a DataFrame of notes to a DataFrame of rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
 from medslot import DEFAULT_MODEL
-from medslot.document import Document
 from medslot.errors import FormatError, needs_extra
-from medslot.formats.note_tables import Note, to_note
+from medslot.formats.columns import Columns, Wanted
+from medslot.formats.dates import DateColumn, ambiguous_dates, is_ambiguous, known_order, order_of
+from medslot.formats.note_tables import table_notes
 from medslot.formats.parquet import arrow_schema, to_batch
-from medslot.formats.rows import Layout, Row
+from medslot.formats.reading import ReadOptions, Record
+from medslot.formats.rows import Layout
+from medslot.formats.split_notes import joined
 from medslot.pipeline.extractor import batched, shared_extractor
-from medslot.pipeline.frames import choose_columns
+from medslot.pipeline.frames import FRAME, python_arguments, rows_with_errors
 
 with needs_extra("spark", "Extraction on Spark"):
     from pyspark.sql import DataFrame
-    from pyspark.sql.functions import col
+    from pyspark.sql.functions import col, regexp_extract
     from pyspark.sql.pandas.types import from_arrow_schema
+
+Settings = tuple[str, str | None, bool]
+
+_SPARK_TASKS = 200
+_NUMERIC_DATE = r"^\D{0,12}(\d\d?[-/. ] ?\d\d?[-/. ] ?(?:\d{4}|\d\d))(?!\d)"
 
 
 def extract_records(
@@ -26,6 +34,10 @@ def extract_records(
     text_column: str | None = None,
     id_column: str | None = None,
     *,
+    patient_column: str | None = None,
+    date_column: str | None = None,
+    date_order: str | None = None,
+    keep: Sequence[str] = (),
     model: str | Path = DEFAULT_MODEL,
     terminology: str | Path | None = None,
     summary: bool = False,
@@ -35,35 +47,49 @@ def extract_records(
     A note that fails has one row, with its id and the cause in `error`; all other rows have null there. Paths must
     be the same on the driver and the executors. Each Python worker loads the model once.
     """
-    text_at, id_at = choose_columns(notes.columns, text_column, id_column)
-    if id_at is None:
-        raise FormatError(
-            f"Rows on Spark have no order to number. Set id_column to one of: {', '.join(notes.columns)}."
-        )
+    with python_arguments():
+        columns = Columns(text_column, id_column, patient_column, date_column, keep)
+        positions = Wanted(columns.wanted()).select(notes.columns, FRAME).positions
+        if "id" not in positions:
+            raise FormatError(f"{FRAME} has no obvious id column, and rows on Spark have no order. Set id_column.")
+        # Columns are taken by position, so that no name is ever read as an expression.
+        renamed = notes.toDF(*(f"c{index}" for index in range(len(notes.columns))))
+        cells = {
+            role: col(f"c{at}") if role == "text" else col(f"c{at}").cast("string") for role, at in positions.items()
+        }
+        order = known_order(date_order)
+        if order is None and "date" in cells and notes.dtypes[positions["date"]][1] == "string":
+            order = _date_order(renamed.select(regexp_extract(cells["date"], _NUMERIC_DATE, 1)))
+    if "line" in cells:  # The rows of a note must meet in one task.
+        tasks = notes.sparkSession.conf.get("spark.sql.shuffle.partitions") or ""
+        renamed = renamed.repartition(int(tasks) if tasks.isdigit() else _SPARK_TASKS, cells["id"])
     settings = str(model), None if terminology is None else str(terminology), summary
-    schema = _schema(shared_extractor(*settings).layout)
-    # Columns are taken by position, so that no name is ever read as an expression.
-    renamed = notes.toDF(*(f"c{index}" for index in range(len(notes.columns))))
-    pairs = renamed.select(col(f"c{id_at}").cast("string").alias("id"), col(f"c{text_at}").alias("text"))
-    return pairs.mapInArrow(partial(_extract_partition, settings), from_arrow_schema(schema))
+    schema = _schema(shared_extractor(*settings).layout.keeping(columns.keep))
+    chosen = renamed.select(*(cell.alias(f"c{index}") for index, cell in enumerate(cells.values())))
+    task = partial(_extract_partition, settings, list(cells), columns, order)
+    return chosen.mapInArrow(task, from_arrow_schema(schema))
+
+
+def _date_order(dates: DataFrame) -> str | None:
+    """Settle the order on the driver, since a task sees only its own rows."""
+    values = [value for (value,) in dates.distinct().collect()]
+    if not any(map(is_ambiguous, values)):
+        return None
+    if (order := order_of(values)) is None:
+        raise ambiguous_dates(FRAME)
+    return order
 
 
 def _extract_partition(
-    settings: tuple[str, str | None, bool], batches: Iterable[pa.RecordBatch]
+    settings: Settings, roles: list[str], columns: Columns, order: str | None, batches: Iterable[pa.RecordBatch]
 ) -> Iterator[pa.RecordBatch]:
     extractor = shared_extractor(*settings)
-    schema = _schema(extractor.layout)
-    for batch in batches:
-        notes = (to_note(key.as_py(), text.as_py(), "the DataFrame") for key, text in zip(*batch.columns, strict=True))
-        results = (result for group in batched(notes) for result in extractor.attempt(group))
-        yield to_batch([row for result in results for row in _rows(result, extractor.layout)], schema)
+    layout = extractor.layout.keeping(columns.keep)
+    rows = (dict(zip(roles, row.values(), strict=True)) for batch in batches for row in batch.to_pylist())
+    records = (Record(cells["id"] or FRAME, cells) for cells in rows)
+    for group in batched(joined(table_notes(records, DateColumn(list, order), ReadOptions(columns)))):
+        yield to_batch(list(rows_with_errors(extractor.attempt(group), layout)), _schema(layout))
 
 
 def _schema(layout: Layout) -> pa.Schema:
     return arrow_schema({**layout.columns, "error": str})
-
-
-def _rows(result: Note, layout: Layout) -> list[Row]:
-    if isinstance(result, Document):
-        return [(*row, None) for row in layout.rows(result)]
-    return [(result.id, *[None] * (len(layout.columns) - 1), result.cause)]

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, Self
 from medslot.errors import MedslotError, ModelError
 
 if TYPE_CHECKING:
-    from medslot.formats.note_tables import Note
+    from medslot.formats.reading import Note
     from medslot.pipeline.job import Done, Job
     from medslot.pipeline.writers import Writer
 
@@ -134,7 +134,7 @@ class _Worker:
 
     def process(self, batch: Sequence["Note"]) -> "Done":
         """Return a batch's outcome. A batch that kills two workers is tried note by note, to find the culprit."""
-        from medslot.formats.note_tables import Failure
+        from medslot.formats.reading import Failure
         from medslot.pipeline.job import Done
 
         if done := self._try(batch) or self._try(batch):

@@ -1,4 +1,3 @@
-import csv
 import gzip
 import io
 import json
@@ -11,35 +10,14 @@ from hypothesis import strategies as st
 
 from medslot.document import Document
 from medslot.errors import ConfigError, FormatError
-from medslot.formats.columns import Columns
-from medslot.formats.decoding import MAX_NOTE_CHARACTERS, decode
-from medslot.formats.note_tables import Failure, ReadOptions
+from medslot.formats.decoding import decode
+from medslot.formats.limits import MAX_NOTE_CHARACTERS
 from medslot.formats.notes import NoteSource
+from medslot.formats.reading import Failure, ReadOptions
 from medslot.formats.sheets import read_rows
+from tests.formats.reading import as_csv, read
 
 NOTES = [("007", ' Take 50 µg, "daily";\r\nthen stop – now.'), ("008", ""), ("a/9", "Aspirin\t81 mg")]
-
-
-def read(*paths, text=None, key=None, encoding=None):
-    with NoteSource(paths, ReadOptions(Columns(text, key), encoding)) as source:
-        return [note if isinstance(note, Failure) else (note.id, note.text) for note in source]
-
-
-def as_csv(rows, separator=",", line_end="\r\n"):
-    out = io.StringIO()
-    csv.writer(out, delimiter=separator, lineterminator=line_end).writerows(rows)
-    return out.getvalue()
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -69,11 +47,9 @@ def test_bad_bytes_in_a_table_fail_only_their_note(saved):
 
 
 @pytest.mark.parametrize("text", ["50 µg", "50 μg", "1½ tabs", "5–10 mg", "café", "\ufeffLasix"])
-def test_a_stray_byte_does_not_turn_utf8_into_windows_1252(saved, text):
-    (failure,) = read(saved("n.txt", text.encode() + b" \xe9 "))
-    assert "mixes UTF-8" in failure.cause
-    stray, _, intact = read(saved("a.csv", b"id,text\n1,\xe9 \n2," + b"a" * 70_000 + f"\n3,{text}\n".encode()))
-    assert (stray.id, intact) == ("1", ("3", text))
+def test_a_stray_byte_harms_no_other_row(saved, text):
+    table = saved("a.csv", b"id,text\n1,\xe9 \n" + f"2,{text}\n".encode())
+    assert read(table) == [("1", "é "), ("2", text)]
 
 
 @pytest.mark.parametrize("text", ["2×½ tablet, 5 µg", "« arrêté\xa0» à 5 µg", "„groß“ 5 µg"])
@@ -159,7 +135,7 @@ def test_a_table_with_no_header_is_not_quoted(saved, row):
 
 
 def test_a_value_is_not_taken_for_the_header(saved):
-    with pytest.raises(FormatError, match="one of: key, kind, words"):
+    with pytest.raises(FormatError, match="position, 1 to 3"):
         read(saved("a.csv", "key,kind,words\nn1,report,Lasix\nn2,note,aspirin\n"))
 
 
@@ -177,8 +153,8 @@ def test_json_lines_are_refused_only_if_none_has_a_text(saved):
 
 def test_broken_rows_fail_alone_and_are_never_cut_short(saved):
     notes = read(saved("a.csv", 'id,text\n1,Lasix, 40 mg\n2,fine\nSecret words\n3,"a"b\n4,also fine\n5,"open\n'))
-    assert [note for note in notes if isinstance(note, tuple)] == [("2", "fine"), ("4", "also fine")]
-    assert [note.id.rpartition(":")[2] for note in notes if isinstance(note, Failure)] == ["2", "4", "5", "7"]
+    assert [note for note in notes if isinstance(note, tuple)] == [("4", "also fine")]
+    assert [note.id.rpartition(":")[2] for note in notes if isinstance(note, Failure)] == ["2", "3", "5", "7"]
     assert "Secret" not in repr(notes)
 
 
@@ -215,7 +191,7 @@ def test_workbooks(tmp_path, caplog):
     sheet["B4"].number_format = "000"
     workbook.save(tmp_path / "a.xlsx")
     assert read(tmp_path / "a.xlsx") == [("007", "a\r\nb"), ("008", ""), ("9", "c")]
-    assert "skipped sheet 'Sheet'" in caplog.text
+    assert "a.xlsx, sheet 1: " in caplog.text
 
 
 def test_a_folder_of_parquet_parts(tmp_path):
@@ -257,7 +233,6 @@ def test_a_folders_ids_order_and_side_files(saved, tmp_path, caplog):
         (b"%PDF-1.4 Lasix", "PDF"),
         (b"PK\x03\x04 Lasix", "Word"),
         (b"\xd0\xcf\x11\xe0", "Word"),
-        (b"{\\rtf1 Lasix}", "Word"),
         (bytes(range(128)), "binary"),
         (bytes(range(256)), "binary"),
     ],

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from medslot.document import Concept, Document, Entity, Medication, Span, Step
 from medslot.formats.csv import format_row
 from medslot.formats.fhir import format_bundle
-from medslot.formats.note_files import replace_note_files, write_note_files
+from medslot.formats.note_files import write_note_files
 from medslot.formats.rows import ENTITIES, MEDICATIONS, layout_for
 from medslot.formats.table import format_table
 
@@ -99,13 +99,3 @@ def test_no_id_leads_outside_the_folder_or_over_another_note(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
     assert sorted(path.read_text() for path in tmp_path.rglob("*.txt")) == sorted(map(repr, ids))
     assert (tmp_path / "out/ward/1.txt").is_file()
-
-
-def test_replacing_results_keeps_other_files_and_follows_no_link(tmp_path):
-    write_note_files(tmp_path / "out", [("old", {".ann": "", ".txt": ""}), ("mine", {".txt": ""})])
-    (tmp_path / "elsewhere").mkdir()
-    (tmp_path / "out/ward").symlink_to(tmp_path / "elsewhere")
-    write_note_files(tmp_path / "new", [("ward/1", {".ann": "", ".txt": ""})])
-    replace_note_files(tmp_path / "new", tmp_path / "out", (".ann", ".txt"))
-    assert sorted(path.name for path in (tmp_path / "out").rglob("*.*")) == ["1.ann", "1.txt", "mine.txt"]
-    assert not any((tmp_path / "elsewhere").iterdir())

@@ -6,7 +6,7 @@ import pytest
 
 import medslot
 from medslot.errors import FormatError
-from medslot.formats.decoding import MAX_NOTE_CHARACTERS
+from medslot.formats.limits import MAX_NOTE_CHARACTERS
 
 NOTE = "Start furosemide 40 mg by mouth daily."
 

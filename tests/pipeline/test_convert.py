@@ -89,7 +89,7 @@ def test_a_bad_line_leaves_no_output_and_the_input_is_never_replaced(cli, saved,
 def test_the_columns_of_plain_notes_can_be_named(cli, tmp_path):
     (tmp_path / "a.jsonl").write_text('{"mrn": "01", "hpi": "Lasix"}')
     result = cli("convert", tmp_path / "a.jsonl", "--text-column", "hpi", "--id-column", "mrn", "--to", "jsonl")
-    assert json.loads(result.out) == {"id": "01", "text": "Lasix"}
+    assert json.loads(result.out) == {"id": "01", "text": "Lasix", "patient": "01"}
 
 
 def test_a_relatives_drug_gets_no_record_on_its_way_back_from_brat(cli, extract, tmp_path):

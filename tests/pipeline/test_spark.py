@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from medslot.errors import OutputError
-from medslot.formats.decoding import MAX_NOTE_CHARACTERS
+from medslot.formats.limits import MAX_NOTE_CHARACTERS
 
 SCRIPT = Path(__file__).resolve().parents[2] / "scripts/spark_extract.py"
 
@@ -50,3 +50,14 @@ def test_spark_writes_the_rows_of_a_local_run(spark, extract, tmp_path, capsys):
     assert rows == pq.read_table(tmp_path / "local.parquet").to_pylist()
     with pytest.raises(OutputError, match="destroy the notes"):
         run(notes.parent, "--force")
+
+
+def test_spark_joins_rows_and_carries_their_columns(spark):
+    from medslot.pipeline.spark import extract_records
+
+    spark.conf.set("spark.sql.shuffle.partitions", 2)
+    rows = [("n1", 2, 7, "01/03/2024", "east", "codeine"), ("n2", 1, 8, "28/03/2024", "west", "None")]
+    rows += [("n1", 1, 7, "01/03/2024", "east", "<p>Allergies:</p>")]
+    notes = spark.createDataFrame(rows, ["note_id", "line", "mrn", "note_date", "ward", "text"])
+    found = extract_records(notes, keep=["ward"], model="rules").select("id", "patient", "date", "ward", "status")
+    assert list(map(tuple, found.collect())) == [("n1", "7", "2024-03-01", "east", "allergy")]

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from medslot.errors import FormatError
-from medslot.formats.note_tables import Failure, ReadOptions
 from medslot.formats.notes import NoteSource
+from medslot.formats.reading import Failure, ReadOptions
 from medslot.models.data import TrainingData, read_training_data
 
 _DATA_FILES = ("train", "dev", "test", "unpaired_text", "unpaired_slots", "pairs")

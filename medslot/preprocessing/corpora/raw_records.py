@@ -6,8 +6,8 @@ from pathlib import Path
 from medslot.document import Document
 from medslot.errors import FormatError
 from medslot.formats.columns import Columns
-from medslot.formats.note_tables import Failure, ReadOptions
 from medslot.formats.notes import NoteSource
+from medslot.formats.reading import Failure, ReadOptions
 
 
 def read_records(path: Path, columns: Columns) -> Iterator[Document]:

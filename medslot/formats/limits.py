@@ -1,0 +1,32 @@
+"""How much a note or a file may hold. Each limit is far above what hospitals export."""
+
+from typing import Any
+
+MAX_NOTE_CHARACTERS = 5_000_000
+MAX_NOTE_BYTES = 4 * MAX_NOTE_CHARACTERS
+TOO_LONG = f"over the limit of {MAX_NOTE_CHARACTERS:,} characters (5 MB) a note. Split it into several notes."
+
+MAX_CELL = 1 << 26
+"""Of a cell, a line or a JSON value. An oversized note below this fails alone; an unclosed quote stops here."""
+
+MAX_EMPTY_ROWS = 2_000_000
+"""Twice the rows of an Excel sheet, all of which it may write out."""
+TOO_EMPTY = f"is over the limit of {MAX_EMPTY_ROWS:,} empty rows. Export only the rows that hold something."
+
+MAX_META_DEPTH = 50
+_MAX_PACKING = 500
+
+
+def is_overpacked(unpacked: int, packed: int) -> bool:
+    """Tell compressed content that would fill the memory from a small file. Notes pack to a tenth or so."""
+    return unpacked > max(4 * MAX_CELL, _MAX_PACKING * packed)
+
+
+def is_too_deep(meta: Any) -> bool:
+    """Tell whether JSON is nested too deeply to be sent to a worker and written."""
+    level = [meta]
+    for _ in range(MAX_META_DEPTH + 1):
+        if not (level := [value for value in level if isinstance(value, dict | list)]):
+            return False
+        level = [item for value in level for item in (value.values() if isinstance(value, dict) else value)]
+    return True
