@@ -35,11 +35,12 @@ def printable(text: str) -> str:
 def _cells(medication: Medication) -> dict[str, str]:
     words = [(label, attribute_text(medication, label) or "") for label in ATTRIBUTE_LABELS]
     words.insert(ATTRIBUTE_LABELS.index("reason"), ("read as", _read_as(medication)))
+    concept = _concept(medication.concept)
     return {
         "name": medication.name.text,
         "status": medication.status or "",
         **dict(words),
-        "concept": _concept(medication.concept),
+        "concept": "" if concept.casefold() == medication.name.text.casefold() else concept,
     }
 
 

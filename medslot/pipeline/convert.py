@@ -50,8 +50,8 @@ def convert_documents(
 ) -> None:
     """Write the documents of `source` in another format, whole or not at all. `options` are for plain notes."""
     remarks: Counter[str] = Counter()
-    linker = None if terminology is None else ConceptLinker(terminology=read_terminology(terminology))
-    needs_records = format_name not in _LABEL_FORMATS or summary or linker is not None
+    linker = ConceptLinker(terminology=None if terminology is None else read_terminology(terminology))
+    needs_records = format_name not in _LABEL_FORMATS or summary or terminology is not None
     with ExitStack() as stack:
         read = _reader(source, notes, options, out, stack)
         layout = layout_for(_labels(read(Counter()))).keeping(options.columns.keep)
@@ -62,7 +62,7 @@ def convert_documents(
         output.start(Checkpoint())
         for document in with_unique_ids(read(remarks)):
             document = _completed(document, remarks, needs_records)
-            document = linker.link_document(document) if linker else document
+            document = linker.link_document(document) if needs_records else document
             try:
                 output.append([text.encode() for text in writer.records(summarize(document) if summary else document)])
             except UnicodeEncodeError as error:

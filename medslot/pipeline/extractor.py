@@ -55,9 +55,10 @@ class Extractor:
             raise ConfigError(f"A summary lists medications, and the model {model} has no drug 'name' label.")
         dictionary = None if model == "rules" else MentionDictionary.load(model_folder(model))
         vocabulary = None if terminology is None else read_terminology(Path(terminology))
-        self._steps: list[Callable[[Document], Document]] = [build_records]
-        if dictionary or vocabulary is not None:
-            self._steps.append(ConceptLinker(dictionary, vocabulary).link_document)
+        self._steps: list[Callable[[Document], Document]] = [
+            build_records,
+            ConceptLinker(dictionary, vocabulary).link_document,
+        ]
         if summary:
             self._steps.append(summarize)
 
