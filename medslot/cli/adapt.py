@@ -27,6 +27,7 @@ def adapt(
     from medslot.semisup.adapt import adapt as adapt_to
 
     check_output(out, [notes], force=True)
-    with NoteSource([notes], ReadOptions(Columns(text_column, None), encoding), exclude=[out]) as source:
+    options = ReadOptions(Columns(text_column, None), encoding, with_dates=False)
+    with NoteSource([notes], options, exclude=[out]) as source:
         training = adapt_to(source, out, config, parse_overrides(settings or []), max_notes=max_notes, force=force)
     announce(out, training)

@@ -43,7 +43,7 @@ def with_fhir_notes(values: Iterable[tuple[str, Any]], name: str, options: ReadO
         for resource in resources:
             key = shown_id(_first(resource, "id") or "") or place
             if _first(resource, "resourceType") not in _DATES:
-                counts["that are not notes"] += resource.get("resourceType") != "Binary"
+                counts["with no note"] += resource.get("resourceType") != "Binary"
             elif "entered-in-error" in (resource.get("status"), resource.get("docStatus")):
                 options.remark(f"skipped {key}: entered in error")
                 counts["entered in error"] += 1
@@ -51,7 +51,7 @@ def with_fhir_notes(values: Iterable[tuple[str, Any]], name: str, options: ReadO
                 "presentedForm",
                 "conclusion",
             }:
-                counts["that are not notes"] += 1
+                counts["with no note"] += 1
             else:
                 try:
                     yield place, _note(resource, binaries, options.encoding)

@@ -13,7 +13,7 @@ from medslot.formats.reading import CorpusDocument, Failure, Note, ReadOptions, 
 from medslot.formats.split_notes import Piece
 
 _NULL = frozenset({"", "null", "\\n", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "(null)", "<null>"})
-_LINE_NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?")
+_LINE_NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?(?:[eE]\+?\d\d?)?")
 # How a CSV file keeps leading zeros from Excel, and how pandas writes whole numbers in a column with gaps.
 _WRAPPED = re.compile(r'="(.*)"|(\d+)\.0')
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
@@ -36,14 +36,15 @@ def table_notes(records: Iterable[Record | Failure], dates: DateColumn, options:
                 lost.setdefault("no patient, because a spreadsheet rounded the number", [place, 0])[1] += 1
             else:
                 note.patient = _WRAPPED.sub(r"\1\2", patient) if _WRAPPED.fullmatch(patient) else patient
-        if date := _present(cells.get("date")):
+        if options.with_dates and (date := _present(cells.get("date"))):
             note.date = dates.read(date, place)
             if note.date is None:
                 lost.setdefault("no date, because the cell is not a whole date", [place, 0])[1] += 1
-        line = _present(cells.get("line")) if "id" in cells else None
-        if line and _LINE_NUMBER.fullmatch(line):
+        line = _present(cells.get("line")) or ""
+        number = float(line) if _LINE_NUMBER.fullmatch(line) else None
+        if "line" in cells and "id" in cells and (note.id or number is not None):
             note.text = "" if note.text in ("NULL", "\\N") else note.text
-            yield Piece(note, float(line), _present(cells.get("version")) or "", place)
+            yield Piece(note, number, _present(cells.get("version")) or "", place)
         else:
             yield note
     for cause, (place, count) in lost.items():

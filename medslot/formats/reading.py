@@ -42,6 +42,8 @@ class ReadOptions:
     encoding: str | None = None
     remark: Callable[[str], None] = logger.warning
     date_order: str | None = None
+    with_dates: bool = True
+    """False where only the texts matter, so that an ambiguous date stops nothing."""
 
 
 def cell_text(value: Any) -> str:

@@ -47,6 +47,7 @@ def _document_text(rtf: str) -> str:
     rtf = re.sub(r"(?<=\d)(\{?\\super ?)(?=\d)", r"^\1", rtf)  # 10 to the 6th must not become 106.
     for font in set(_SYMBOL_FONT.findall(rtf)[:10]):  # In that font an m is a micro sign, so mg is µg.
         rtf = re.sub(rf"(\\f{font}(?:\\[a-z]+-?\d*){{0,20}})(?: m|\s?\\'6d)", r"\1\\uc0\\u181\\uc1 ", rtf)
+    rtf = re.sub(r"(?<!\\)(?=\\f\d)", "\n", rtf)  # The library's search for fonts is quadratic in a line.
     try:
         text: str = striprtf.rtf_to_text(rtf, errors="replace")
         # A character beyond the first 65,536 is written as two halves.

@@ -16,12 +16,15 @@ _LONGER_THAN_A_LINE = 1000
 _SHORTEST_WIDTH = 16
 _COLUMN_WIDTHS = frozenset({254, 255, 256, 512, 1024, 2048, 4096, 8192, 32_767, *range(200, 32_001, 50)})
 
+StoredPiece = tuple[float | None, str, bytes]
+"""Its line number, its place and meta as JSON, and its text."""
+
 
 class Piece(NamedTuple):
     """One row of a note. `place` is where it was read."""
 
     document: Document
-    line: float
+    line: float | None
     version: str
     place: str
 
@@ -60,7 +63,7 @@ def _stored(items: Iterable[Note | Piece], store: sqlite3.Connection) -> Iterato
         own = [document.id, item.version, document.patient, document.date]
         # A report may give the id, patient and date on a note's first row only.
         is_below = len(key) > 1 and all(new in (old, "", None) for new, old in zip(own, key, strict=True))
-        key = key if is_below and (document.id or item.line > 1) else own
+        key = key if is_below and (document.id or (item.line or 0) > 1) else own
         if not key[0]:
             yield Failure(item.place, "the row has a line number, and no id to say of which note. Fill in its id.")
             continue
@@ -80,16 +83,32 @@ def _notes(store: sqlite3.Connection) -> Iterator[Note]:
         "ORDER BY note, line"
     )
     for key, pieces in groupby(rows, lambda row: row[0]):
-        yield _note(json.loads(key), (row[1:] for row in pieces), width)
+        yield from _versions(json.loads(key), (row[1:] for row in pieces), width)
 
 
-def _note(key: list[str], pieces: Iterable[tuple[float, str, bytes]], width: int | None) -> Note:
+def _versions(key: list[str], pieces: Iterable[StoredPiece], width: int | None) -> Iterator[Note]:
+    """Rows with no line number, which sort first, are whole notes, unless they belong among numbered ones."""
+    unnumbered: list[StoredPiece] = []
+    for is_numbered, group in groupby(pieces, lambda piece: piece[0] is not None):
+        if not is_numbered:
+            unnumbered = list(group)
+        elif any(text.strip() for _, _, text in unnumbered):
+            place = json.loads(unnumbered[0][1])[0]
+            yield Failure(place, "the row has no line number, so its note cannot be put together. Fill it in.")
+            return
+        else:
+            yield _note(key, group, width)
+            return
+    yield from (_note(key, [piece], width) for piece in unnumbered)
+
+
+def _note(key: list[str], pieces: Iterable[StoredPiece], width: int | None) -> Note:
     document = Document(key[0], patient=key[2], date=key[3])
     texts: list[str] = []
     last_line, size = None, 0
     for line, details, content in pieces:
         text, (place, meta) = content.decode(errors="surrogatepass"), json.loads(details)
-        if line == last_line:  # A join can repeat a row.
+        if texts and line == last_line:  # A join can repeat a row.
             if text != texts[-1]:
                 remedy = "Set --id-column to a column that tells the notes apart."
                 return Failure(place, f"another row has the same id and line number, and other text. {remedy}")

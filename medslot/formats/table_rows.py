@@ -1,4 +1,4 @@
-"""The rows of any table that has a header: CSV and dumps, xlsx, Parquet, JSON Lines and FHIR."""
+"""The rows of any table that has a header: CSV and dumps, xlsx, Parquet, JSON Lines, FHIR and HL7."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,6 +8,7 @@ from typing import IO
 from medslot.errors import FormatError
 from medslot.formats.columns import Column, Wanted
 from medslot.formats.delimited import SEPARATORS, read_delimited
+from medslot.formats.hl7_rows import OPENING, read_hl7
 from medslot.formats.inputs import InputFile, Inputs
 from medslot.formats.json_rows import read_json
 from medslot.formats.parquet_rows import read_parquet
@@ -59,6 +60,8 @@ def reader_by_content(head: bytes, columns: Sequence[Column]) -> TableReader | N
     text = head[:HEAD_BYTES].replace(b"\0", b"").decode("ascii", errors="ignore").lstrip()
     if re.match(r'(?:\[\s*)?\{\s*"', text):
         return read_json
+    if OPENING.match(text):
+        return read_hl7
     lines = [line for line in text.splitlines() if line.strip()][:_TITLE_LINES]
     if len(lines) > 1 and all(map(_TWO_IDS.match, lines)):
         return read_delimited

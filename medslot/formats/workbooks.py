@@ -24,7 +24,7 @@ SheetRows = Iterator[tuple[int, list[str]]]
 
 def read_workbook(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOptions) -> Iterator[Record]:
     """Yield the rows of every sheet that has the columns. Sheets go by number, since a title may name a patient."""
-    refusals: dict[str, FormatError] = {}
+    refusals: list[str] = []
     found = False
     for number, rows in enumerate(workbook_sheets(stream, name), start=1):
         sheet = f"{name}, sheet {number}"
@@ -36,7 +36,7 @@ def read_workbook(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOpt
         try:
             selection = wanted.select(names, sheet, [cells for _, cells in below])
         except FormatError as error:
-            refusals[sheet] = error
+            refusals.append(str(error))
             continue
         found = True
         for row, cells in chain(below, rows):
@@ -45,9 +45,9 @@ def read_workbook(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOpt
             if cells != names:
                 yield Record(f"{sheet}, row {row}", selection.cells(cells))
     if not found:
-        raise FormatError(" ".join(map(str, refusals.values())) or f"{name} is empty. It needs a header row.")
-    for error in refusals.values():
-        options.remark(f"skipped {error}")
+        raise FormatError(" ".join(refusals) or f"{name} is empty. It needs a header row.")
+    for refusal in refusals:
+        options.remark(f"skipped {refusal}")
 
 
 def workbook_sheets(stream: IO[bytes], name: str) -> Iterator[SheetRows]:

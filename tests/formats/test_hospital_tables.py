@@ -170,7 +170,8 @@ def test_other_ways_to_split_a_note(saved):
     versions = ("n", 5, 1, "a"), ("n", 6, 1, "b"), ("n", 5, 2, "c")
     assert joined(*versions, header=("note_id", "note_csn_id", "line", "text")) == [("n", "a\nc"), ("n", "b")]
     assert "same id and line" in joined(("n", 1, "a"), ("n", 1, "b"))[0].cause
-    assert joined(("n", "first", "a"), ("m", "", "b")) == [("n", "a"), ("m", "b")]
+    assert "no line number" in joined(("n", 1, "a"), ("n", "", "b"))[0].cause
+    assert joined(("n", "first", "a"), ("n", "", "b")) == [("n", "a"), ("n", "b")]
 
 
 def write_part(path, **columns):

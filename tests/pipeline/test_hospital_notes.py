@@ -10,6 +10,7 @@ import pytest
 import medslot
 from medslot.document import Document, Entity
 from medslot.errors import FormatError
+from medslot.semisup import adapt
 
 STORED = Path(__file__).resolve().parents[1] / "stored/format1/models"
 HTML = "<p>Allergies: codeine</p><p>Take furosemide 20&#8211;40 mg daily</p>"
@@ -138,3 +139,11 @@ def test_spacy_gets_a_doc_of_the_plain_text():
     ((doc, context),) = nlp.pipe([(marked, "n1")], as_tuples=True)
     assert (doc.text, context, doc.user_data["patient"]) == (PLAIN, "n1", "007")
     assert [span.text for span in doc.ents[:2]] == ["Allergies", "codeine"]
+
+
+@pytest.mark.parametrize(("teacher", "texts"), [("rules", [PLAIN]), (str(STORED / "crf"), [HTML, SPANISH])])
+def test_adapt_learns_from_the_notes_as_its_model_will_read_them(monkeypatch, tmp_path, teacher, texts):
+    monkeypatch.setattr(adapt, "train_model", lambda model, data, *_, **__: (model.config, data.unpaired_text))
+    notes = [Document("1", HTML), Document("2", SPANISH)]
+    config, sample = adapt.adapt(notes, tmp_path, overrides={"first_teachers": [teacher]})
+    assert (config.model_dump()["reads_exports"], [note.text for note in sample]) == (teacher == "rules", texts)

@@ -35,7 +35,7 @@ def read_texts(path: Path) -> Texts:
 
 def _note_texts(path: Path) -> list[str]:
     texts = []
-    with NoteSource([path], ReadOptions()) as notes:
+    with NoteSource([path], ReadOptions(with_dates=False)) as notes:
         for note in notes:
             if isinstance(note, Failure):
                 raise FormatError(f"{path}: note {note.id} cannot be read: {note.cause}")

@@ -12,7 +12,7 @@ from medslot.formats.reading import Failure, ReadOptions
 
 def read_records(path: Path, columns: Columns) -> Iterator[Document]:
     """Yield the notes of a folder or a table. A single text file holds one record a line."""
-    with NoteSource([path], ReadOptions(columns)) as notes:
+    with NoteSource([path], ReadOptions(columns, with_dates=False)) as notes:
         for note in notes:
             if isinstance(note, Failure):
                 raise FormatError(f"{path}: {note.id}: {note.cause}")
