@@ -64,7 +64,7 @@ class Column:
             ]
             return found[0] if len(found) == 1 else None
         spelt = [(index, _spellings(name)) for index, name in enumerate(names) if is_name(name)]
-        for pattern in map(re.compile, self.usual[:patterns]):
+        for pattern in map(re.compile, self.usual[:patterns] if spelt else ()):
             if found := [index for index, spellings in spelt if any(map(pattern.fullmatch, spellings))]:
                 is_repeat = self.role != "text" and len({names[index] for index in found}) == 1  # As a join makes.
                 return found[0] if len(found) == 1 or is_repeat else None

@@ -63,7 +63,7 @@ class NoteSource:
         if self._inputs.has_pipe:
             return None
         with suppress(MedslotError, OSError):  # The run meets the same error and reports it.
-            items = (item for path in self._inputs.paths for item in self._read(path, self._quiet))
+            items = (item for path in self._inputs.paths for item in self._read(path, self._quiet, counting=True))
             return sum(1 for _ in joined(map(_without_text, items)))
         return None
 
@@ -71,11 +71,11 @@ class NoteSource:
         """Return a digest of the files' names, sizes and times of change."""
         return self._inputs.stamp()
 
-    def _read(self, path: Path, options: ReadOptions) -> Iterator[Note | Piece]:
+    def _read(self, path: Path, options: ReadOptions, *, counting: bool = False) -> Iterator[Note | Piece]:
         dates = DateColumn(partial(self._dates, path), options.date_order)
         for file, reader, head in self._files(path, options):
             if reader is None:
-                yield self._text_note(file, head)
+                yield Document("") if counting else self._text_note(file, head)
                 continue
             prefix = "" if self._has_one_file else f"{_note_id(file)}/"
             records = _remarking(file_rows(file, reader, self._columns, options), options)

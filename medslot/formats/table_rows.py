@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -62,7 +63,7 @@ def reader_by_content(head: bytes, columns: Sequence[Column]) -> TableReader | N
         return read_json
     if OPENING.match(text):
         return read_hl7
-    lines = [line for line in text.splitlines() if line.strip()][:_TITLE_LINES]
+    lines = list(islice(filter(str.strip, text.splitlines()), _TITLE_LINES))
     if len(lines) > 1 and all(map(_TWO_IDS.match, lines)):
         return read_delimited
     wanted = Wanted(tuple(columns))
