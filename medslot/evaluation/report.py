@@ -19,7 +19,7 @@ def score_table(scores: Mapping[str, float], counts: Mapping[str, Counts | None]
         if measure in MEASURES:
             rows[name][measure] = value
         else:
-            others.append(f"{key} {value:.4f}")
+            others.append(f"{key} {value}" if isinstance(value, int) else f"{key} {value:.4f}")
     table = Table("score", box=box.SIMPLE_HEAD, caption=Text("\n".join(others)), caption_justify="left")
     for heading in (*MEASURES, *(("gold", "predicted") if counts else ())):
         table.add_column(heading, justify="right")

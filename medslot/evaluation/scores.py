@@ -1,4 +1,4 @@
-"""Slot, span, overlap, record, relation, concept and status scores over a set of documents."""
+"""Slot, span, overlap, record, relation, concept, status and mention scores over a set of documents."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -7,10 +7,11 @@ from medslot.document import MEDICATION_LABELS, NAME, SLOT_LABELS, Document
 from medslot.errors import FormatError
 from medslot.evaluation.counts import Counts, flatten, mean_measures, total
 from medslot.evaluation.items import Tally, count_document, status_pairs
+from medslot.evaluation.mentions import NEVER_TAKEN, score_mentions
+from medslot.formats.annotations import DATE_LABELS
 
 Pair = tuple[Document, Document]
 
-_NEVER_TAKEN = ("allergy", "not_taken")
 _IDS_SHOWN = 3
 
 
@@ -36,7 +37,9 @@ def score_pairs(
 ) -> tuple[dict[str, float], dict[str, Counts | None]]:
     """Return the flat scores, and the counts behind each `kind/label`."""
     rows = rows_of(count_documents(pairs, labels))
-    scores = flatten({name: measures for name, (measures, _) in rows.items()}) | status_scores(pairs)
+    mention_counts, figures = score_mentions(pairs if labels is None else ())
+    rows |= {name: (counts.measures(), counts) for name, counts in mention_counts.items()}
+    scores = flatten({name: measures for name, (measures, _) in rows.items()}) | status_scores(pairs) | figures
     return scores, {name: counts for name, (_, counts) in rows.items()}
 
 
@@ -78,16 +81,18 @@ def count_documents(pairs: Sequence[Pair], labels: Collection[str] | None = None
 def rows_of(counts: Mapping[str, Mapping[str, Counts]]) -> dict[str, tuple[dict[str, float], Counts | None]]:
     """Return the measures of each `kind/label` and of each average, with the counts behind them."""
     gold_labels = {label for label, row in counts["slot"].items() if row.gold}
-    six_slots = NAME in gold_labels and gold_labels.issubset(MEDICATION_LABELS)
+    six_slots = NAME in gold_labels and gold_labels.issubset(MEDICATION_LABELS + DATE_LABELS)
     rows: dict[str, tuple[dict[str, float], Counts | None]] = {}
     for kind, by_label in counts.items():
+        # Few corpora label dates, so they have rows of their own and enter no average.
+        averaged = {label: row for label, row in by_label.items() if not (six_slots and label in DATE_LABELS)}
         beyond_slots = set(MEDICATION_LABELS).difference(SLOT_LABELS) if six_slots else set()
-        headline = [row for label, row in by_label.items() if label not in beyond_slots]
+        headline = [row for label, row in averaged.items() if label not in beyond_slots]
         rows |= {f"{kind}/{label}": (row.measures(), row) for label, row in by_label.items()}
         rows[f"{kind}/micro"] = total(headline).measures(), total(headline)
         rows[f"{kind}/macro"] = mean_measures(row.measures() for row in headline), None
-        if len(headline) < len(by_label):
-            rows[f"{kind}/all"] = total(by_label.values()).measures(), total(by_label.values())
+        if len(headline) < len(averaged):
+            rows[f"{kind}/all"] = total(averaged.values()).measures(), total(averaged.values())
     return rows
 
 
@@ -96,7 +101,7 @@ def status_scores(pairs: Sequence[Pair]) -> dict[str, float]:
     found = [pair for gold, predicted in pairs for pair in status_pairs(gold, predicted)]
     shares = {
         "status/accuracy": [right == given for right, given in found],
-        "status/wrongly_active": [given == "active" for right, given in found if right in _NEVER_TAKEN],
+        "status/wrongly_active": [given == "active" for right, given in found if right in NEVER_TAKEN],
     }
     return {key: sum(cases) / len(cases) for key, cases in shares.items() if cases}
 

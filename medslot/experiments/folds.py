@@ -1,21 +1,19 @@
 """k-fold cross-validation: a data folder's labelled documents, dealt out again."""
 
 import shutil
-from hashlib import sha256
 from pathlib import Path
 
 from medslot.document import Document
 from medslot.errors import ConfigError
 from medslot.formats.jsonl import read_documents, write_documents
+from medslot.preprocessing.corpora.corpus import SPLITS, UNPAIRED, stable_hash
 
-_SPLITS = ("train", "dev", "test")
-_UNPAIRED = ("unpaired_text.jsonl", "unpaired_slots.jsonl", "pairs.jsonl")
 _ONE_IN_DEV = 10
 
 
 def write_folds(data: Path, count: int, out: Path) -> list[Path]:
     """Write a data folder for each fold. Each document is tested once; a tenth of the others is the fold's dev set."""
-    paths = [data / f"{split}.jsonl" for split in _SPLITS]
+    paths = [data / f"{split}.jsonl" for split in SPLITS]
     groups = _groups([document for path in paths if path.exists() for document in read_documents(path)])
     if len(groups) < max(count, 4):
         raise ConfigError(f"{data} has {len(groups)} independent documents, too few for {count} folds. Give fewer.")
@@ -23,9 +21,9 @@ def write_folds(data: Path, count: int, out: Path) -> list[Path]:
     for fold, folder in enumerate(folders):
         rest = [group for number, group in enumerate(groups) if number % count != fold]
         train = [group for number, group in enumerate(rest) if number % _ONE_IN_DEV]
-        for split, chosen in zip(_SPLITS, (train, rest[::_ONE_IN_DEV], groups[fold::count]), strict=True):
+        for split, chosen in zip(SPLITS, (train, rest[::_ONE_IN_DEV], groups[fold::count]), strict=True):
             write_documents(folder / f"{split}.jsonl", (document for group in chosen for document in group))
-        for name in _UNPAIRED:
+        for name in (f"{name}.jsonl" for name in UNPAIRED):
             (folder / name).unlink(missing_ok=True)
             if (data / name).exists():
                 shutil.copyfile(data / name, folder / name)
@@ -34,12 +32,12 @@ def write_folds(data: Path, count: int, out: Path) -> list[Path]:
 
 def _groups(documents: list[Document]) -> list[list[Document]]:
     """Keep together the documents of one `meta.group`, or else the copies of one text, in an order set by a hash."""
-    groups: dict[bytes, list[Document]] = {}
+    groups: dict[str, list[Document]] = {}
     ids: set[str] = set()
     for number, document in enumerate(documents):
         # Splits often number their documents each from 1.
         document.id += f"#{number}" if document.id in ids else ""
         ids.add(document.id)
         key = str(document.meta.get("group", document.text))
-        groups.setdefault(sha256(key.encode(errors="replace")).digest(), []).append(document)
+        groups.setdefault(stable_hash(key), []).append(document)
     return [groups[key] for key in sorted(groups)]

@@ -1,12 +1,15 @@
 """Collect a corpus's annotations into a Document, in text order and each once."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from medslot.document import ATTRIBUTE_LABELS, NAME, Concept, Document, Entity, Medication, Relation, Status
+from medslot.document import ATTRIBUTE_LABELS, NAME, Concept, Document, Entity, Medication, Relation
 
 DATE_LABELS = ("start_date", "end_date")
 AS_NEEDED = "as_needed_by_heading"
 """A key of `meta`: where the names start whose heading makes them as needed."""
+STEPS_UNKNOWN = "steps_unknown"
+"""A key of `meta`: true where a gold note's regimens were not labelled, so that they are not scored."""
 
 Link = tuple[str, Entity, Entity]
 """A relation's label, head and tail."""
@@ -33,7 +36,7 @@ def annotated(key: str, text: str, entities: Iterable[Entity], links: Iterable[L
 
 
 def recorded(key: str, text: str, mentions: Sequence[tuple[Medication, Sequence[Entity]]]) -> Document:
-    """Return the document of these records, which get their attributes. A date or a quantity is only linked."""
+    """Return the document of these records, which get their attributes."""
     entities: list[Entity] = []
     links: list[Link] = []
     for medication, attributes in mentions:
@@ -41,25 +44,29 @@ def recorded(key: str, text: str, mentions: Sequence[tuple[Medication, Sequence[
         entities += [name, *attributes]
         links += [(attribute.label, name, attribute) for attribute in attributes]
         for attribute in attributes:
-            if attribute.label in ATTRIBUTE_LABELS and attribute.role != "quantity":
-                getattr(medication, attribute.label).append(attribute.span)
+            attach(medication, attribute)
     document = annotated(key, text, entities, links)
     document.medications = [medication for medication, _ in mentions]
     return document
 
 
-def medications_of(document: Document, statuses: Mapping[Entity, Status]) -> list[Medication]:
-    """Return a record for each name, with the attributes that the relations give it and no others."""
+def medications_of(document: Document, fields: Mapping[Entity, Mapping[str, Any]]) -> list[Medication]:
+    """Return a record for each name, with its `fields`, and the attributes that the relations give it and no others."""
     records = {
-        index: Medication(entity.span, status=statuses.get(entity), concept=entity.concept)
+        index: Medication(entity.span, concept=entity.concept, **fields.get(entity, {}))
         for index, entity in enumerate(document.entities)
         if entity.label == NAME
     }
     for relation in document.relations:
-        attribute = document.entities[relation.tail]
-        if relation.head in records and attribute.label in ATTRIBUTE_LABELS:
-            getattr(records[relation.head], attribute.label).append(attribute.span)
+        if relation.head in records:
+            attach(records[relation.head], document.entities[relation.tail])
     return list(records.values())
+
+
+def attach(medication: Medication, attribute: Entity) -> None:
+    """Add a linked span to a record's lists. A date or a quantity dispensed belongs in none of them."""
+    if attribute.label in ATTRIBUTE_LABELS and attribute.role != "quantity":
+        getattr(medication, attribute.label).append(attribute.span)
 
 
 def name_first(link: Link) -> Link:
@@ -67,7 +74,7 @@ def name_first(link: Link) -> Link:
     _, head, tail = link
     if tail.label == NAME:
         head, tail = tail, head
-    return (tail.label, head, tail) if head.label == NAME and tail.label in ATTRIBUTE_LABELS else link
+    return (tail.label, head, tail) if head.label == NAME and tail.label in ATTRIBUTE_LABELS + DATE_LABELS else link
 
 
 def labels_in(documents: Iterable[Document]) -> set[str]:

@@ -2,20 +2,30 @@
 
 import re
 from codecs import BOM_UTF8
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from medslot.document import NAME, STATUSES, Concept, Document, Entity, Status
+from medslot.document import ACTIONS, NAME, ROLES, STATUSES, WHENS, Concept, Document, Entity, Medication
 from medslot.errors import FormatError, suggest
-from medslot.formats.annotations import annotated, entity_at, medications_of, name_first
+from medslot.formats.annotations import DATE_LABELS, Link, annotated, entity_at, medications_of, name_first
 from medslot.formats.plain import read_note
 from medslot.formats.standoff import Mark, Standoff, read_standoff
 
 # An annotation is one line with tabs between its fields, so a span is cut wherever it holds either.
 _ONE_LINE = re.compile(r"\S(?:[^\t\n-\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
-_STATUS, _NO_RECORD = "Status", "NoRecord"
+_NO_RECORD, _SAME_AS = "NoRecord", "same_as"
+# Each attribute's values, and the labels that can have it.
+_ATTRIBUTES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "status": (STATUSES, (NAME,)),
+    "when": (WHENS, (NAME,)),
+    "action": (ACTIONS, (NAME,)),
+    "role": (ROLES, ("dose", "frequency")),
+}
+# An attribute has a fixed set of values, so a date stands in a note.
+_DATE_NOTE = re.compile(rf"\b({'|'.join(DATE_LABELS)})=([^;]*[^;\s])")
 
 
 def read_brat(path: Path, remarks: Counter[str] | None = None) -> Iterator[Document]:
@@ -60,57 +70,97 @@ def fits(mark: Mark, text: str) -> bool:
 
 
 def to_document(key: str, text: str, standoff: Standoff, remarks: Counter[str]) -> Document:
-    """Put annotations on their text. Names with a Status attribute make it a document with medication records.
+    """Put annotations on their text. Anything that is said of a name makes it a document with medication records.
 
     Each name then has one, unless it is marked NoRecord, as a relative's drug is.
     """
-    entities = {name: _entity(text, mark, standoff.references.get(name)) for name, mark in standoff.marks.items()}
-    links = [
-        name_first((label, entities[head], entities[tail]))
-        for label, head, tail in standoff.relations
-        if head in entities and tail in entities
-    ]
-    document = annotated(key, text, entities.values(), links)
-    statuses = {
-        entities[mark]: _status(value, standoff.marks[mark].place)
-        for name, mark, value in standoff.attributes
-        if name.casefold() == _STATUS.casefold() and mark in entities and entities[mark].label == NAME
+    values = _attribute_values(standoff)
+    entities = {
+        name: replace(_entity(text, mark, standoff.references.get(name)), role=values[name].get("role"))
+        for name, mark in standoff.marks.items()
     }
+    arrows = [
+        (label, entities[a], entities[b]) for label, a, b in standoff.relations if a in entities and b in entities
+    ]
+    repeats = {head: tail for label, head, tail in arrows if label == _SAME_AS and head.label == tail.label == NAME}
+    links = [name_first(link) for link in arrows if link[0] != _SAME_AS or link[1] not in repeats]
+    document = annotated(key, text, entities.values(), links)
+    fields = {entity: values[name] for name, entity in entities.items() if entity.label == NAME}
+    notes = {entities[name]: note for name, note in standoff.notes.items() if name in entities}
+    for name, dates in _dates(notes, links):
+        fields[name] = fields[name] | dates
     unrecorded = {
         entities[mark].span for name, mark, _ in standoff.attributes if name == _NO_RECORD and mark in entities
     }
-    if statuses:
-        document.medications = [
-            record for record in medications_of(document, statuses) if record.name not in unrecorded
-        ]
+    if repeats or any(fields.values()):
+        document.medications = [record for record in medications_of(document, fields) if record.name not in unrecorded]
+        numbers = {record.name: number for number, record in enumerate(document.medications)}
+        for second, first in repeats.items():
+            if second != first and second.span in numbers:
+                document.medications[numbers[second.span]].same_as = numbers.get(first.span)
     remarks.update(standoff.skipped)
     remarks["spans dropped: duplicates"] += len(entities) - len(document.entities)
-    remarks["relations dropped: duplicates, or not between two spans"] += len(standoff.relations) - len(
-        document.relations
-    )
-    remarks["attributes not kept"] += len(standoff.attributes) - len(statuses) - len(unrecorded)
+    kept_relations = len(document.relations) + len(repeats)
+    remarks["relations dropped: duplicates, or not between two spans"] += len(standoff.relations) - kept_relations
+    remarks["attributes not kept"] += len(standoff.attributes) - sum(map(len, values.values())) - len(unrecorded)
     return document
 
 
 def format_brat(document: Document) -> str:
-    """Return the .ann text: spans, relations, each drug's status and each concept."""
+    """Return the .ann text: spans with their roles and concepts, relations, and all that is said of each drug."""
     document = document.with_entities()
-    records = {(medication.name.start, medication.name.end): medication for medication in document.medications}
-    lines = [_format_span(number, entity, document.text) for number, entity in enumerate(document.entities, start=1)]
-    for number, relation in enumerate(document.relations, start=1):
-        lines.append(f"R{number}\t{_word(relation.label)} Arg1:T{relation.head + 1} Arg2:T{relation.tail + 1}")
-    for number, entity in enumerate(document.entities, start=1):
-        record = records.get((entity.start, entity.end)) if entity.label == NAME else None
-        if record and record.status:
-            lines.append(f"A{number}\t{_STATUS} T{number} {record.status}")
-        elif records and not record and entity.label == NAME:
-            lines.append(f"A{number}\t{_NO_RECORD} T{number}")
-        concept = entity.concept or (record.concept if record else None)
+    entities = dict(enumerate(document.entities, start=1))
+    names = {(entity.start, entity.end): number for number, entity in entities.items() if entity.label == NAME}
+    marks = [names.get((medication.name.start, medication.name.end)) for medication in document.medications]
+    records = dict(zip(marks, document.medications, strict=True))
+    arrows = [(_word(relation.label), relation.head + 1, relation.tail + 1) for relation in document.relations]
+    firsts = dict(enumerate(marks))
+    arrows += [
+        (_SAME_AS, number, first)
+        for number, record in records.items()
+        if number and record.same_as is not None and (first := firsts.get(record.same_as))
+    ]
+    attributes = [
+        f"{name} T{number} {value}".rstrip()
+        for number, entity in entities.items()
+        for name, value in _attributes(entity, records.get(number), has_records=bool(records))
+    ]
+    lines = [_format_span(number, entity, document.text) for number, entity in entities.items()]
+    lines += [f"R{n}\t{label} Arg1:T{head} Arg2:T{tail}" for n, (label, head, tail) in enumerate(arrows, start=1)]
+    lines += [f"A{number}\t{attribute}" for number, attribute in enumerate(attributes, start=1)]
+    for number, entity in entities.items():
+        concept = entity.concept or (records[number].concept if number in records else None)
         if concept and concept.system and concept.code:
             # The first colon ends the system's name.
             reference = f"{_word(concept.system).replace(':', '_')}:{_word(concept.code)}"
             lines.append(f"N{number}\tReference T{number} {reference}\t{' '.join((concept.name or '').split())}")
+    lines += [f"#{number}\tAnnotatorNotes T{number}\t{note}" for number, note in _date_notes(records, arrows).items()]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _attributes(entity: Entity, record: Medication | None, *, has_records: bool) -> list[tuple[str, str]]:
+    if has_records and not record and entity.label == NAME:
+        return [(_NO_RECORD, "")]
+    values = {field: getattr(record or entity, field, None) for field in _ATTRIBUTES}
+    return [(field.title(), value) for field, value in values.items() if value]
+
+
+def _date_notes(records: dict[int | None, Medication], arrows: list[tuple[str, int, int]]) -> dict[int, str]:
+    """A date is noted on its own words if it has any, so that deleting those deletes it."""
+    words = {(label, head): tail for label, head, tail in reversed(arrows)}
+    notes: dict[int, set[str]] = defaultdict(set)
+    for number, record in records.items():
+        for label in DATE_LABELS:
+            if number and (date := getattr(record, label)):
+                notes[words.get((label, number), number)].add(f"{label}={' '.join(date.split())}")
+    return {number: "; ".join(sorted(dates)) for number, dates in notes.items()}
+
+
+def _dates(notes: dict[Entity, str], links: list[Link]) -> Iterator[tuple[Entity, dict[str, str]]]:
+    """Yield each name with the dates that are noted on it, or on a date that is linked to it."""
+    places = [(entity, entity) for entity in notes]
+    places += [(head, tail) for _, head, tail in links if tail.label in DATE_LABELS and tail in notes]
+    return ((name, dict(_DATE_NOTE.findall(notes[place]))) for name, place in places if name.label == NAME)
 
 
 def _entity(text: str, mark: Mark, reference: tuple[str, str, str | None] | None) -> Entity:
@@ -123,12 +173,17 @@ def _entity(text: str, mark: Mark, reference: tuple[str, str, str | None] | None
     return entity_at(text, mark.label, mark.pieces, Concept(*reference) if reference else None)
 
 
-def _status(value: str, place: str) -> Status:
-    wanted = value.casefold().replace("-", "_")
-    for status in STATUSES:
-        if status == wanted:
-            return status
-    raise FormatError(f"{place}: this name has an unknown status. {suggest(wanted, STATUSES)}")
+def _attribute_values(standoff: Standoff) -> dict[str, dict[str, Any]]:
+    """Return the values of our own attributes, by mark."""
+    values: dict[str, dict[str, Any]] = defaultdict(dict)
+    for name, key, value in standoff.attributes:
+        field, wanted = name.casefold(), value.casefold().replace("-", "_")
+        known, labels = _ATTRIBUTES.get(field, ((), ()))
+        if (mark := standoff.marks.get(key)) and mark.label in labels:
+            if wanted not in known:
+                raise FormatError(f"{mark.place}: this {mark.label} has an unknown {field}. {suggest(wanted, known)}")
+            values[key][field] = wanted
+    return values
 
 
 def _format_span(number: int, entity: Entity, text: str) -> str:

@@ -9,6 +9,7 @@ from medslot.document import MEDICATION_LABELS, Document
 from medslot.errors import ConfigError, FormatError, suggest
 from medslot.formats.annotations import labels_in
 from medslot.formats.jsonl import format_document, read_documents
+from medslot.preprocessing.corpora.corpus import UNPAIRED
 
 
 @dataclass(slots=True)
@@ -53,7 +54,7 @@ def read_training_data(
         path = source / f"{name}.jsonl"
         return list(read_documents(path)) if path.exists() else []
 
-    extra = [read(unpaired or folder, name) for name in ("unpaired_text", "unpaired_slots", "pairs")]
+    extra = [read(unpaired or folder, name) for name in UNPAIRED]
     if unpaired and not any(extra):
         raise FormatError(f"{unpaired} has no unpaired_text.jsonl or unpaired_slots.jsonl. Check unpaired=.")
     data = TrainingData(read(folder, "train"), read(folder, "dev"), *extra)

@@ -1,13 +1,17 @@
+import re
 from collections import Counter
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medslot.document import Concept, Document, Entity, Medication, Relation, Span
+from medslot.document import ACTIONS, ROLES, STATUSES, WHENS, Concept, Document, Entity, Medication, Relation, Span
 from medslot.errors import FormatError
 from medslot.formats.annotations import annotated, entity_at
 from medslot.formats.brat import format_brat, read_brat
+from medslot.preprocessing.corpora.markup import parse_markup
 
 TEXT = "Hold iron for leg and arm pain"
 
@@ -54,6 +58,40 @@ def test_records_come_back_with_status_and_concept(tmp_path):
     assert read(tmp_path, annotations, text).medications == records
 
 
+@pytest.fixture
+def judged():
+    document = parse_markup(
+        "Raise [Zestril|active plan increase] ([lisinopril|active plan increase]) from [10 mg|old -1 0] to "
+        "[20 mg|do -1 0] [daily|f -1 0], [#30|qty], on [1 March 2024|since -1 0]. [Iron|stopped past] ended.",
+        "n",
+    )
+    first, second, iron = document.medications
+    first.start_date = second.start_date = "2024-03-01"
+    second.same_as, iron.end_date = 0, "2023"
+    return document
+
+
+def test_time_action_roles_dates_and_repeats_come_back(tmp_path, judged):
+    remarks = Counter()
+    assert read(tmp_path, format_brat(judged), judged.text, remarks) == judged
+    assert not +remarks
+    records_only = replace(judged, entities=[], relations=[])
+    assert read(tmp_path, format_brat(records_only), judged.text).medications == judged.medications
+
+
+def test_a_date_goes_with_its_deleted_span(tmp_path, judged):
+    kept = [line for line in format_brat(judged).splitlines() if "start_date" not in line or line.startswith("#")]
+    assert [record.start_date for record in read(tmp_path, "\n".join(kept), judged.text).medications] == [None] * 3
+
+
+def test_the_documented_configuration_allows_all_that_is_written(judged):
+    page = (Path(__file__).parents[2] / "docs" / "corpora.md").read_text(encoding="utf-8")
+    configuration = re.search(r"```ini\n(.*?)```", page, re.DOTALL)[1]
+    written = set(re.findall(r"(?m)^[TRA]\d+\t(\S+)", format_brat(judged)))
+    assert written <= set(re.findall(r"(?m)^\w+", configuration))
+    assert re.findall(r"Value:(\S+)", configuration) == list(map("|".join, (STATUSES, WHENS, ACTIONS, ROLES)))
+
+
 def test_an_arrow_drawn_backwards_still_gives_the_drug_its_attribute(tmp_path):
     lines = "T1\tname 5 9\tiron\nT2\treason 26 30\tpain\nR1\tfor Arg1:T2 Arg2:T1\nA1\tStatus T1 Held\n"
     document = read(tmp_path, lines)
@@ -71,6 +109,7 @@ def test_an_arrow_drawn_backwards_still_gives_the_drug_its_attribute(tmp_path):
         ("T1\tDrug 0 4\tHold", "n.ann:2: the id T1 stands twice"),
         ("R1\tdose Arg1:T1 Arg2:T9", "n.ann:2: refers to an id"),
         ("A1\tStatus T1 stoped", "Did you mean 'stopped'"),
+        ("A1\tWhen T1 planned", "n.ann:1: this name has an unknown when"),
     ],
 )
 def test_a_bad_line_is_named_but_not_quoted(tmp_path, line, message):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
 
-from medslot.document import NAME, Document
+from medslot.document import ATTRIBUTE_LABELS, Document
 from medslot.errors import ConfigError, suggest
 from medslot.formats.annotations import annotated, labels_in, medications_of, name_first
 from medslot.formats.jsonl import write_documents
@@ -16,7 +16,9 @@ from medslot.preprocessing.tokens import regex_tokens
 
 Splits = dict[str, list[Document]]
 
-DATA_FILES = ("train", "dev", "test", "test_unseen", "pairs", "unpaired_text", "unpaired_slots")
+SPLITS = ("train", "dev", "test")
+UNPAIRED = ("unpaired_text", "unpaired_slots", "pairs")
+DATA_FILES = (*SPLITS, "test_unseen", *UNPAIRED)
 
 
 @dataclass(slots=True)
@@ -36,14 +38,19 @@ def write_corpus(corpus: Corpus, out: Path) -> None:
         (out / f"{name}.jsonl").unlink(missing_ok=True)
 
 
+def stable_hash(key: str) -> str:
+    """Return hexadecimal digits to order or split by, the same on any machine."""
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
 def split_by_share(
     documents: Sequence[Document],
     shares: Mapping[str, float],
     rest: str = "train",
     group: Callable[[Document], str] = attrgetter("text"),
 ) -> Splits:
-    """Deal documents out in the order of a hash, the same on any machine. A group, by default a text, stays whole."""
-    groups = sorted(set(map(group, documents)), key=lambda key: hashlib.sha256(key.encode(errors="replace")).digest())
+    """Deal documents out in the order of a hash. A group, by default a text, stays whole."""
+    groups = sorted(set(map(group, documents)), key=stable_hash)
     homes: dict[str, str] = {}
     for name, share in shares.items():
         count = int(share * len(groups) + 0.5)
@@ -61,7 +68,7 @@ def complete_splits(
     """Keep the splits that a corpus names. A tenth of train makes up a missing dev; with none named, test too."""
     shares = {} if "dev" in found else {"dev": 0.1} if any(found) else {"dev": 0.1, "test": 0.1}
     splits = split_by_share([*found.get("train", []), *found.get(None, [])], shares, group=group)
-    return {name: splits.get(name, found.get(name, [])) for name in ("train", "dev", "test")}
+    return {name: splits.get(name, found.get(name, [])) for name in SPLITS}
 
 
 def keep_labels(train: Sequence[Document], dev: Sequence[Document], fraction: float) -> Splits:
@@ -105,11 +112,13 @@ def _renamed(document: Document, names: Mapping[str, str]) -> Document:
     result = annotated(document.id, document.text, entities, links)
     result.slots = [replace(slot, label=names.get(slot.label, slot.label)) for slot in document.slots]
     result.meta = document.meta
-    if statuses := {record.name: record.status for record in document.medications if record.status}:
-        drugs = [entity for entity in entities if entity.label == NAME and entity.span in statuses]
-        records = medications_of(result, {drug: statuses[drug.span] for drug in drugs})
-        recorded = {record.name for record in document.medications}
-        result.medications = [record for record in records if record.name in recorded]
+    if any(record.status for record in document.medications):
+        linked = {record.name: record for record in medications_of(result, {})}
+        result.medications = [
+            replace(record, **{label: getattr(linked[record.name], label) for label in ATTRIBUTE_LABELS})
+            for record in document.medications
+            if record.name in linked
+        ]
     return result
 
 

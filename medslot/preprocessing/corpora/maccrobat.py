@@ -1,6 +1,5 @@
 """MACCROBAT: full case reports, of whose 41 span types the drugs and their modifiers become medication labels."""
 
-import hashlib
 import re
 from collections import Counter
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from medslot.document import NAME, Document, Entity
 from medslot.formats.annotations import Link, annotated, entity_at
 from medslot.formats.brat import read_brat
-from medslot.preprocessing.corpora.corpus import Corpus
+from medslot.preprocessing.corpora.corpus import Corpus, stable_hash
 
 _MODIFIERS = {"Dosage": "dose", "Administration": "route", "Frequency": "frequency", "Duration": "duration"}
 
@@ -29,7 +28,7 @@ def read_maccrobat(folder: Path) -> Corpus:
     corpus = Corpus({"train": [], "dev": [], "test": []})
     for report in read_brat(folder):
         report.id = Path(report.id).name
-        tenth = int(hashlib.sha256(report.id.encode()).hexdigest(), 16) % 10
+        tenth = int(stable_hash(report.id), 16) % 10
         split = "test" if tenth < 2 else "dev" if tenth == 2 else "train"
         corpus.splits[split].append(_medications_only(report, corpus.remarks))
     return corpus

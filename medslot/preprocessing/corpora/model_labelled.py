@@ -1,6 +1,5 @@
 """Our model-labelled drug mentions, joined to the notes of MTSamples and of three smaller corpora."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,9 +7,9 @@ from typing import Any
 
 from medslot.document import ATTRIBUTE_LABELS, Document, Entity, Medication, Span, Step
 from medslot.errors import FormatError
-from medslot.formats.annotations import AS_NEEDED, DATE_LABELS, recorded
+from medslot.formats.annotations import AS_NEEDED, DATE_LABELS, STEPS_UNKNOWN, recorded
 from medslot.formats.plain import read_note
-from medslot.preprocessing.corpora.corpus import Corpus
+from medslot.preprocessing.corpora.corpus import SPLITS, Corpus, stable_hash
 from medslot.preprocessing.corpora.maccrobat import read_maccrobat
 from medslot.preprocessing.corpora.open_notes import read_open_notes
 from medslot.preprocessing.corpora.sources import json_records
@@ -25,7 +24,7 @@ def read_mtsamples(folder: Path, labels: Path = LABELS) -> Corpus:
     copies = (read_note(path).replace("\r\n", "\n") for path in files)
     texts = _listed(copies, labels / "mtsamples_hashes.txt")
     _require(texts, _hashes(labels / "mtsamples_hashes.txt"), f"{folder} is not a whole copy of MTSamples")
-    corpus = Corpus({split: _joined(labels / f"{split}.jsonl", texts) for split in ("train", "dev", "test")})
+    corpus = Corpus({split: _joined(labels / f"{split}.jsonl", texts) for split in SPLITS})
     labelled = {note.id for notes in corpus.splits.values() for note in notes}
     corpus.splits["unpaired_text"] = [Document(key, text) for key, text in texts.items() if key not in labelled]
     held_out = {run for split in ("dev", "test") for note in corpus.splits[split] for run in _runs(note.text)}
@@ -48,7 +47,7 @@ def read_other_labelled(aci_bench: Path, primock57: Path, maccrobat: Path, label
 
 
 def text_hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+    return stable_hash(text)[:10]
 
 
 def _hashes(path: Path) -> dict[str, str]:
@@ -86,6 +85,8 @@ def _document(record: dict[str, Any], text: str) -> Document:
         document.meta[AS_NEEDED] = as_needed
     if "drugs" in record:
         document.meta |= {"drugs": record["drugs"], "drug_of_mention": [mention["drug"] for mention in mentions]}
+    else:
+        document.meta[STEPS_UNKNOWN] = True
     return document
 
 

@@ -1,6 +1,5 @@
 """The pairing of Kocabiyikoglu et al.: match rows to lines, then thin the pairs out."""
 
-import hashlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from medslot.document import NAME, Document, Slot
 from medslot.errors import FormatError
-from medslot.preprocessing.corpora.corpus import Corpus, split_by_share
+from medslot.preprocessing.corpora.corpus import Corpus, split_by_share, stable_hash
 from medslot.preprocessing.corpora.mimic.matching import Summary, words_of
 from medslot.preprocessing.corpora.mimic.tables import Admission, Order, find_tables, read_admissions
 
@@ -122,4 +121,4 @@ def _unpaired_slots(rows: Iterable[Slots]) -> list[Document]:
 
 def _shuffled(values: Iterable[str]) -> list[str]:
     """A fixed order that keeps no trace of which line went with which row."""
-    return sorted(values, key=lambda value: hashlib.sha256(value.encode()).digest())
+    return sorted(values, key=stable_hash)
