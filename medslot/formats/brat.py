@@ -28,10 +28,10 @@ _ATTRIBUTES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 _DATE_NOTE = re.compile(rf"\b({'|'.join(DATE_LABELS)})=([^;]*[^;\s])")
 
 
-def read_brat(path: Path, remarks: Counter[str] | None = None) -> Iterator[Document]:
-    """Yield a document for an .ann file, or for each below a folder. `remarks` counts what a Document cannot hold."""
+def read_brat(path: Path, warnings: Counter[str] | None = None) -> Iterator[Document]:
+    """Yield a document for an .ann file, or for each below a folder. `warnings` counts what a Document cannot hold."""
     for key, file in annotation_files(path).items():
-        yield to_document(key, *read_pair(file), Counter() if remarks is None else remarks)
+        yield to_document(key, *read_pair(file), Counter() if warnings is None else warnings)
 
 
 def annotation_files(path: Path) -> dict[str, Path]:
@@ -69,7 +69,7 @@ def fits(mark: Mark, text: str) -> bool:
     return mark.quoted is None or mark.quoted.split() == " ".join(text[a:b] for a, b in mark.pieces).split()
 
 
-def to_document(key: str, text: str, standoff: Standoff, remarks: Counter[str]) -> Document:
+def to_document(key: str, text: str, standoff: Standoff, warnings: Counter[str]) -> Document:
     """Put annotations on their text. Anything that is said of a name makes it a document with medication records.
 
     Each name then has one, unless it is marked NoRecord, as a relative's drug is.
@@ -98,11 +98,11 @@ def to_document(key: str, text: str, standoff: Standoff, remarks: Counter[str]) 
         for second, first in repeats.items():
             if second != first and second.span in numbers:
                 document.medications[numbers[second.span]].same_as = numbers.get(first.span)
-    remarks.update(standoff.skipped)
-    remarks["spans dropped: duplicates"] += len(entities) - len(document.entities)
+    warnings.update(standoff.skipped)
+    warnings["spans dropped: duplicates"] += len(entities) - len(document.entities)
     kept_relations = len(document.relations) + len(repeats)
-    remarks["relations dropped: duplicates, or not between two spans"] += len(standoff.relations) - kept_relations
-    remarks["attributes not kept"] += len(standoff.attributes) - sum(map(len, values.values())) - len(unrecorded)
+    warnings["relations dropped: duplicates, or not between two spans"] += len(standoff.relations) - kept_relations
+    warnings["attributes not kept"] += len(standoff.attributes) - sum(map(len, values.values())) - len(unrecorded)
     return document
 
 

@@ -113,8 +113,8 @@ def label_records(records: Iterable[Document], dictionary: Dictionary) -> Corpus
     A record with no match may well name what the lists lack, so it becomes unpaired text and not a negative
     example. The terms themselves become unpaired slots.
     """
-    remarks = Counter({"terms in several lists, kept in the first": dictionary.conflicts})
-    documents = [Document(r.id, r.text, dictionary.find(r.text), meta=r.meta) for r in _cleaned(records, remarks)]
+    warnings = Counter({"terms in several lists, kept in the first": dictionary.conflicts})
+    documents = [Document(r.id, r.text, dictionary.find(r.text), meta=r.meta) for r in _cleaned(records, warnings)]
     labelled = [document for document in documents if document.entities]
     if not labelled:
         raise FormatError("No record holds a term of the word lists. Check their language and the records' column.")
@@ -125,20 +125,20 @@ def label_records(records: Iterable[Document], dictionary: Dictionary) -> Corpus
         for label, terms in dictionary.terms.items()
         for number, term in enumerate(terms, start=1)
     ]
-    return Corpus(splits, +remarks)
+    return Corpus(splits, +warnings)
 
 
-def _cleaned(records: Iterable[Document], remarks: Counter[str]) -> Iterator[Document]:
+def _cleaned(records: Iterable[Document], warnings: Counter[str]) -> Iterator[Document]:
     """Records are kept or dropped whole, so that their text stays as it was written."""
     seen = set()
     for record in records:
         content = "".join(_fold(record.text).split())
         if not content:
-            remarks["records dropped: empty"] += 1
+            warnings["records dropped: empty"] += 1
         elif _GARBLED.search(content) or not any(map(str.isalpha, content)):
-            remarks["records dropped: garbled"] += 1
+            warnings["records dropped: garbled"] += 1
         elif content in seen:
-            remarks["records dropped: duplicates"] += 1
+            warnings["records dropped: duplicates"] += 1
         else:
             seen.add(content)
             yield record

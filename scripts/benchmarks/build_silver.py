@@ -130,7 +130,7 @@ def build(notes: Sequence[Document], rows: Sequence[Document], test: Sequence[Do
             seen.add(sentence.text)
             split = "dev" if is_dev(key) else "train"
             corpus.splits[split].append(sentence)
-            corpus.remarks[f"{split}, {'from notes' if number < len(from_notes) else 'written from rows'}"] += 1
+            corpus.warnings[f"{split}, {'from notes' if number < len(from_notes) else 'written from rows'}"] += 1
     return corpus
 
 
@@ -148,7 +148,7 @@ def main() -> None:
     rows = [row for folder in options.rows for row in read_documents(folder / "unpaired_slots.jsonl")]
     corpus = build(notes, rows, list(read_documents(options.test)), options.sentences)
     write_corpus(corpus, options.out)
-    print("\n".join(f"{name}: {number:,}" for name, number in sorted(corpus.remarks.items())))
+    print("\n".join(f"{name}: {number:,}" for name, number in sorted(corpus.warnings.items())))
 
 
 if __name__ == "__main__":

@@ -16,15 +16,15 @@ from medslot.preprocessing.corpora.markup import parse_markup
 TEXT = "Hold iron for leg and arm pain"
 
 
-def read(folder, annotations, text=TEXT, remarks=None):
+def read(folder, annotations, text=TEXT, warnings=None):
     (folder / "n.txt").write_bytes(text.encode())
     (folder / "n.ann").write_bytes(annotations.encode())
-    [document] = read_brat(folder, remarks)
+    [document] = read_brat(folder, warnings)
     return document
 
 
 def test_every_kind_of_line_is_read_or_counted(tmp_path):
-    remarks = Counter()
+    warnings = Counter()
     lines = [
         "R1\tReason-Drug Arg1:T2 Arg2:E1\t",
         "T1\tDrug 5 9\tiron",
@@ -35,12 +35,12 @@ def test_every_kind_of_line_is_read_or_counted(tmp_path):
         "#1\tAnnotatorNotes T1\tcheck",
         "*\tEquiv T1 T2",
     ]
-    document = read(tmp_path, "\ufeff" + "\r\n".join(lines), remarks=remarks)
+    document = read(tmp_path, "\ufeff" + "\r\n".join(lines), warnings=warnings)
     drug, reason = document.entities
     assert drug.concept == Concept("Formulary", "42", "ferrous sulfate")
     assert (reason.text, reason.fragments) == ("leg and arm pain", ((14, 17), (26, 30)))
     assert document.relations == [Relation("Reason-Drug", 1, 0)]
-    assert +remarks == {"events read as their triggers": 1, "equivalences not kept": 1, "attributes not kept": 1}
+    assert +warnings == {"events read as their triggers": 1, "equivalences not kept": 1, "attributes not kept": 1}
 
 
 def test_offsets_count_both_characters_of_a_windows_line_end(tmp_path):
@@ -72,9 +72,9 @@ def judged():
 
 
 def test_time_action_roles_dates_and_repeats_come_back(tmp_path, judged):
-    remarks = Counter()
-    assert read(tmp_path, format_brat(judged), judged.text, remarks) == judged
-    assert not +remarks
+    warnings = Counter()
+    assert read(tmp_path, format_brat(judged), judged.text, warnings) == judged
+    assert not +warnings
     records_only = replace(judged, entities=[], relations=[])
     assert read(tmp_path, format_brat(records_only), judged.text).medications == judged.medications
 

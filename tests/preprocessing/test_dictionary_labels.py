@@ -38,7 +38,7 @@ def test_records_are_cleaned_and_split_six_two_two():
     corpus = label_records([Document(str(number), text) for number, text in enumerate(texts)], dictionary)
     sizes = {name: len(documents) for name, documents in corpus.splits.items()}
     assert sizes == {"train": 12, "dev": 4, "test": 4, "unpaired_text": 1, "unpaired_slots": 2}
-    assert corpus.remarks == {
+    assert corpus.warnings == {
         "records dropped: duplicates": 1,
         "records dropped: empty": 1,
         "records dropped: garbled": 2,

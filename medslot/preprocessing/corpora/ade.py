@@ -13,17 +13,17 @@ from medslot.preprocessing.corpora.sources import expecting, find, json_records
 
 def read_ade(folder: Path) -> Corpus:
     """Read the first fold. It has no dev file, so a tenth of its training file becomes one."""
-    remarks: Counter[str] = Counter()
+    warnings: Counter[str] = Counter()
     found: dict[str | None, list[Document]] = {}
     for split in ("train", "test"):
         documents = found[split] = []
         for place, record in json_records(find(folder, f"*{split}.json")):
             with expecting("the ADE corpus", place):
-                documents.append(_document(f"{split}-{len(documents) + 1}", record, remarks))
-    return Corpus(complete_splits(found), remarks)
+                documents.append(_document(f"{split}-{len(documents) + 1}", record, warnings))
+    return Corpus(complete_splits(found), warnings)
 
 
-def _document(key: str, record: dict[str, Any], remarks: Counter[str]) -> Document:
+def _document(key: str, record: dict[str, Any], warnings: Counter[str]) -> Document:
     text = " ".join(record["tokens"])
     starts = [0, *accumulate(len(token) + 1 for token in record["tokens"])]
     entities = {
@@ -37,7 +37,7 @@ def _document(key: str, record: dict[str, Any], remarks: Counter[str]) -> Docume
         if link["head"] in entities and link["tail"] in entities
     ]
     document = annotated(key, text, entities.values(), links)
-    remarks["spans dropped: offsets outside the sentence"] += len(record["entities"]) - len(entities)
-    remarks["spans dropped: duplicates"] += len(entities) - len(document.entities)
-    remarks["relations dropped: duplicates, or of no span"] += len(record["relations"]) - len(document.relations)
+    warnings["spans dropped: offsets outside the sentence"] += len(record["entities"]) - len(entities)
+    warnings["spans dropped: duplicates"] += len(entities) - len(document.entities)
+    warnings["relations dropped: duplicates, or of no span"] += len(record["relations"]) - len(document.relations)
     return document

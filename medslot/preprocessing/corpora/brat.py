@@ -17,14 +17,14 @@ def read_brat_corpus(path: Path) -> Corpus:
     corpus = Corpus()
     found: dict[str | None, list[Document]] = defaultdict(list)
     for key, file in annotation_files(path).items():
-        document = to_document(key, *read_pair(file), corpus.remarks)
+        document = to_document(key, *read_pair(file), corpus.warnings)
         found[_split_of(file, path)].append(document)
     corpus.splits = complete_splits(found)
     for file in sorted(path.rglob("[!.]*.txt")):
         if file.with_suffix(".ann").exists():
             continue
         if _split_of(file, path) in ("dev", "test"):
-            corpus.remarks["texts dropped: held out, with no .ann file"] += 1
+            corpus.warnings["texts dropped: held out, with no .ann file"] += 1
         else:
             key = file.relative_to(path).with_suffix("").as_posix()
             corpus.splits.setdefault("unpaired_text", []).append(Document(key, read_note(file)))
@@ -49,23 +49,23 @@ def _add_codes(standoff: Standoff) -> None:
 
 def _read_published(folder: Path, *, notes_are_codes: bool) -> Corpus:
     """A user cannot mend a published corpus, so its few bad offsets are dropped and counted."""
-    remarks: Counter[str] = Counter()
+    warnings: Counter[str] = Counter()
     found: dict[str | None, list[Document]] = defaultdict(list)
     seen: dict[str, Path] = {}
     for file in annotation_files(folder).values():
         if (first := seen.setdefault(file.stem, file)) != file:
             if first.read_bytes() != file.read_bytes():
                 raise FormatError(f"{first} and {file} annotate one document differently. Keep only the gold copy.")
-            remarks["documents dropped: second copies"] += 1
+            warnings["documents dropped: second copies"] += 1
             continue
         text, standoff = read_pair(file)
         if notes_are_codes:
             _add_codes(standoff)
         marks = {name: mark for name, mark in standoff.marks.items() if fits(mark, text)}
-        remarks["spans dropped: offsets miss their text"] += len(standoff.marks) - len(marks)
+        warnings["spans dropped: offsets miss their text"] += len(standoff.marks) - len(marks)
         standoff.marks = marks
-        found[_split_of(file, folder)].append(to_document(file.stem, text, standoff, remarks))
-    return Corpus(complete_splits(found), remarks)
+        found[_split_of(file, folder)].append(to_document(file.stem, text, standoff, warnings))
+    return Corpus(complete_splits(found), warnings)
 
 
 def _split_of(file: Path, root: Path) -> str | None:

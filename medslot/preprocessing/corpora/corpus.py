@@ -26,7 +26,7 @@ class Corpus:
     """Documents by the file they go to, how often each thing was dropped or mended, and what each step left."""
 
     splits: Splits = field(default_factory=dict)
-    remarks: Counter[str] = field(default_factory=Counter)
+    warnings: Counter[str] = field(default_factory=Counter)
     steps: dict[str, int] = field(default_factory=dict)
 
 

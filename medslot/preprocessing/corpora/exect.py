@@ -22,8 +22,8 @@ def read_exect(folder: Path) -> Corpus:
         with expecting("ExECT", str(file)):
             marked = [_prescription(values) for values in _prescription_values(file)]
         found = [entry for index, entry in enumerate(marked) if entry and entry not in marked[:index]]
-        corpus.remarks["prescriptions kept"] += len(found)
-        corpus.remarks["prescriptions dropped: repeated, or with no dose or known drug"] += len(marked) - len(found)
+        corpus.warnings["prescriptions kept"] += len(found)
+        corpus.warnings["prescriptions dropped: repeated, or with no dose or known drug"] += len(marked) - len(found)
         text = read_note(file.with_suffix(".txt"))
         corpus.splits["test"].append(Document(file.stem, text, meta={PRESCRIPTIONS: found}))
     return corpus

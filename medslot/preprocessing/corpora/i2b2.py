@@ -25,24 +25,24 @@ def read_release(folder: Path, silver: Annotator | Path, unpaired: float = 0.0) 
     """
     if not 0 <= unpaired < 1:
         raise ConfigError(f"The unpaired share is {unpaired}. Give a fraction from 0 to below 1, such as 0.2.")
-    remarks: Counter[str] = Counter()
+    warnings: Counter[str] = Counter()
     texts = {key: read_note(path) for key, path in note_files(_folder(folder, NOTES)).items() if key.isdigit()}
-    test, expert = (_gold(_folder(folder, name), texts, remarks) for name in (TEST_GOLD, _EXPERT_GOLD))
+    test, expert = (_gold(_folder(folder, name), texts, warnings) for name in (TEST_GOLD, _EXPERT_GOLD))
     test_ids = {note.id for note in test}
-    remarks["expert notes dropped: also in test"] = sum(note.id in test_ids for note in expert)
+    warnings["expert notes dropped: also in test"] = sum(note.id in test_ids for note in expert)
     expert = [note for note in expert if note.id not in test_ids]
 
     gold_texts = {note.text for note in (*test, *expert)}
     plain = [Document(key, text) for key, text in texts.items() if text not in gold_texts]
-    remarks["notes dropped: copies of an annotated note"] = len(texts) - len(plain) - len(test) - len(expert)
-    labelled = _from_entries(plain, silver, remarks) if isinstance(silver, Path) else list(silver(plain))
+    warnings["notes dropped: copies of an annotated note"] = len(texts) - len(plain) - len(test) - len(expert)
+    labelled = _from_entries(plain, silver, warnings) if isinstance(silver, Path) else list(silver(plain))
     for note in labelled:
         note.meta["labels"] = "silver"
 
     aside = split_by_share(labelled, {"unpaired": unpaired})
     splits = split_by_share(aside["train"], {"dev": 0.1})
     splits |= {"dev": expert + splits["dev"], "test": test}
-    return Corpus(splits | unpair(aside["unpaired"]) if unpaired else splits, remarks)
+    return Corpus(splits | unpair(aside["unpaired"]) if unpaired else splits, warnings)
 
 
 def _folder(release: Path, name: str) -> Path:
@@ -50,21 +50,21 @@ def _folder(release: Path, name: str) -> Path:
     return find(release, f"{name}/")
 
 
-def _gold(folder: Path, texts: Mapping[str, str], remarks: Counter[str]) -> list[Document]:
+def _gold(folder: Path, texts: Mapping[str, str], warnings: Counter[str]) -> list[Document]:
     notes = []
     for key, path in entry_files(folder).items():
         if key not in texts:
             raise FormatError(f"{path}: its note {key} is not in the release. Unpack the archive of all notes again.")
-        notes.append(to_document(key, texts[key], read_entries(path), remarks))
+        notes.append(to_document(key, texts[key], read_entries(path), warnings))
         notes[-1].meta["labels"] = "gold"
     return notes
 
 
-def _from_entries(notes: Sequence[Document], folder: Path, remarks: Counter[str]) -> list[Document]:
+def _from_entries(notes: Sequence[Document], folder: Path, warnings: Counter[str]) -> list[Document]:
     """A note with no file is unannotated, not free of drugs, so it cannot be trained on."""
     files = entry_files(folder)
-    labelled = [to_document(n.id, n.text, read_entries(files[n.id]), remarks) for n in notes if n.id in files]
+    labelled = [to_document(n.id, n.text, read_entries(files[n.id]), warnings) for n in notes if n.id in files]
     if not labelled:
         raise FormatError(f"{folder} has entries for none of the unannotated notes. Name each file <id>{SUFFIX}.")
-    remarks["notes dropped: no silver entries"] = len(notes) - len(labelled)
+    warnings["notes dropped: no silver entries"] = len(notes) - len(labelled)
     return labelled

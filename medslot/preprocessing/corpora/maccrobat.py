@@ -30,11 +30,11 @@ def read_maccrobat(folder: Path) -> Corpus:
         report.id = Path(report.id).name
         tenth = int(stable_hash(report.id), 16) % 10
         split = "test" if tenth < 2 else "dev" if tenth == 2 else "train"
-        corpus.splits[split].append(_medications_only(report, corpus.remarks))
+        corpus.splits[split].append(_medications_only(report, corpus.warnings))
     return corpus
 
 
-def _medications_only(report: Document, remarks: Counter[str]) -> Document:
+def _medications_only(report: Document, warnings: Counter[str]) -> Document:
     text = report.text
     names = {
         index: entity_at(text, NAME, entity.fragments or [(entity.start, entity.end)])
@@ -49,12 +49,12 @@ def _medications_only(report: Document, remarks: Counter[str]) -> Document:
             parts = _in_our_conventions(text, modifier)
             links += [(part.label, names[relation.tail], part) for part in parts]
             used.add(relation.head)
-            remarks["dosages split into dose and frequency"] += len(parts) == 2
-            remarks["spans dropped: a form, or a dosage with no amount"] += not parts
+            warnings["dosages split into dose and frequency"] += len(parts) == 2
+            warnings["spans dropped: a form, or a dosage with no amount"] += not parts
     for index, entity in enumerate(report.entities):
         if index not in used:
             reason = "modify no drug" if entity.label in _MODIFIERS else "types that are not about drugs"
-            remarks[f"spans dropped: {reason}"] += 1
+            warnings[f"spans dropped: {reason}"] += 1
     return annotated(report.id, text, [*names.values(), *(tail for _, _, tail in links)], links)
 
 

@@ -31,7 +31,7 @@ def read_mtsamples(folder: Path, labels: Path = LABELS) -> Corpus:
     for split in ("train", "unpaired_text"):
         kept = [note for note in corpus.splits[split] if held_out.isdisjoint(_runs(note.text))]
         reason = f"notes dropped from {split}: they share {_SHARED_RUN} words in a row with dev or test"
-        corpus.remarks[reason] = len(corpus.splits[split]) - len(kept)
+        corpus.warnings[reason] = len(corpus.splits[split]) - len(kept)
         corpus.splits[split] = kept
     return corpus
 

@@ -29,22 +29,22 @@ def read_phee(folder: Path) -> Corpus:
         documents = corpus.splits[split] = []
         for place, record in json_records(find(folder, f"{split}.json")):
             with expecting("PHEE", place):
-                documents.append(_document(record, corpus.remarks))
+                documents.append(_document(record, corpus.warnings))
     return corpus
 
 
-def _document(record: dict[str, Any], remarks: Counter[str]) -> Document:
+def _document(record: dict[str, Any], warnings: Counter[str]) -> Document:
     text = record["context"]
     entities: list[Entity] = []
     links: list[Link] = []
     for event in (event for annotation in record["annotations"] for event in annotation["events"]):
-        found = [e for label, argument in _arguments(event) for e in _entities(text, label, argument, remarks)]
+        found = [e for label, argument in _arguments(event) for e in _entities(text, label, argument, warnings)]
         names = [entity for entity in found if entity.label == NAME]
         # An event does not say which of its drugs an argument belongs to, so it goes to each.
         links += [(entity.label, name, entity) for name in names for entity in found if entity.label != NAME]
         entities += found
     document = annotated(str(record["id"]), text, entities, links)
-    remarks["spans dropped: duplicates"] += len(entities) - len(document.entities)
+    warnings["spans dropped: duplicates"] += len(entities) - len(document.entities)
     document.slots = slots_of(document.entities, document.relations)
     return document
 
@@ -57,13 +57,13 @@ def _arguments(event: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
         yield "adverse_event", event["Effect"]
 
 
-def _entities(text: str, label: str, argument: dict[str, Any], remarks: Counter[str]) -> Iterator[Entity]:
+def _entities(text: str, label: str, argument: dict[str, Any], warnings: Counter[str]) -> Iterator[Entity]:
     for values, starts in zip(argument["text"], argument["start"], strict=True):
         for value, start in zip(values, starts, strict=True):
             if start < 0 or text[start : start + len(value)] != value:
-                remarks["spans dropped: offsets miss their text"] += 1
+                warnings["spans dropped: offsets miss their text"] += 1
             elif trimmed := value.strip(_EDGES):
                 first = start + len(value) - len(value.lstrip(_EDGES))
                 yield Entity(label, first, first + len(trimmed), trimmed)
             else:
-                remarks["spans dropped: only punctuation"] += 1
+                warnings["spans dropped: only punctuation"] += 1

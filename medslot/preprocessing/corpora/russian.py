@@ -16,37 +16,37 @@ _UMLS_IDS = re.compile(r"C\d{7}(?:\W+C\d{7})*")
 def read_rdrs(path: Path) -> Corpus:
     """Read a JSON file of reviews, or those of one folder: the open sample, or the first fold of the full corpus."""
     files = [path] if path.is_file() else sorted(find(path, "*.json").parent.glob("*.json"))
-    remarks: Counter[str] = Counter()
+    warnings: Counter[str] = Counter()
     found: dict[str | None, list[Document]] = defaultdict(list)
     seen = set()
     for file in files:
         split = split_named_by(file, file.parent) if len(files) > 1 else None
         for place, record in json_records(file):
             with expecting("RDRS", place):
-                review = _review(record, remarks)
+                review = _review(record, warnings)
             if review.id in seen:
-                remarks["reviews dropped: second copies"] += 1
+                warnings["reviews dropped: second copies"] += 1
             else:
                 seen.add(review.id)
                 found[split].append(review)
-    return Corpus(complete_splits(found), remarks)
+    return Corpus(complete_splits(found), warnings)
 
 
 def read_rudrec(path: Path) -> Corpus:
     """Read the annotated sentences. Those of one review stay in one split."""
-    remarks: Counter[str] = Counter()
+    warnings: Counter[str] = Counter()
     numbers: Counter[str] = Counter()
     sentences = []
     for place, record in json_records(path if path.is_file() else find(path, "rudrec*.json")):
         with expecting("RuDReC", place):
             review = Path(record["file_name"]).stem
             numbers[review] += 1
-            sentences.append(_sentence(f"{review}#{numbers[review]}", record, remarks))
+            sentences.append(_sentence(f"{review}#{numbers[review]}", record, warnings))
             sentences[-1].meta["group"] = review
-    return Corpus(complete_splits({None: sentences}, group=lambda sentence: sentence.meta["group"]), remarks)
+    return Corpus(complete_splits({None: sentences}, group=lambda sentence: sentence.meta["group"]), warnings)
 
 
-def _review(record: dict[str, Any], remarks: Counter[str]) -> Document:
+def _review(record: dict[str, Any], warnings: Counter[str]) -> Document:
     text = record["text"]
     mentions = [_mention(text, mention) for mention in record["entities"].values()]
     related = [relation for relation in record["relations"] if relation["relation_class"]]
@@ -54,10 +54,10 @@ def _review(record: dict[str, Any], remarks: Counter[str]) -> Document:
     links = [(f"{head.label}-{tail.label}", head, tail) for head, tail in pairs if head and tail]
     entities = [*filter(None, mentions), *(entity for link in links for entity in link[1:])]
     document = annotated(str(record["text_id"]), text, entities, links)
-    remarks["spans dropped: offsets miss their text"] += mentions.count(None)
-    remarks["spans dropped: duplicates"] += len(mentions) - mentions.count(None) - len(set(mentions) - {None})
-    remarks["pairs marked as unrelated, which need no entry"] += len(record["relations"]) - len(related)
-    remarks["relations dropped: duplicates, or of no span"] += len(related) - len(document.relations)
+    warnings["spans dropped: offsets miss their text"] += mentions.count(None)
+    warnings["spans dropped: duplicates"] += len(mentions) - mentions.count(None) - len(set(mentions) - {None})
+    warnings["pairs marked as unrelated, which need no entry"] += len(record["relations"]) - len(related)
+    warnings["relations dropped: duplicates, or of no span"] += len(related) - len(document.relations)
     return document
 
 
@@ -66,19 +66,19 @@ def _mention(text: str, mention: dict[str, Any]) -> Entity | None:
     return _checked(text, label, [(span["begin"], span["end"]) for span in mention["spans"]], mention["text"])
 
 
-def _sentence(key: str, record: dict[str, Any], remarks: Counter[str]) -> Document:
+def _sentence(key: str, record: dict[str, Any], warnings: Counter[str]) -> Document:
     text = record["text"]
     entities = []
     for mention in record["entities"]:
         # An absent code or name is NaN.
         code, name = (v if isinstance(v, str) else None for v in map(mention.get, ("concept_id", "concept_name")))
         concept = Concept("UMLS", code.strip(), name) if code and _UMLS_IDS.fullmatch(code.strip()) else None
-        remarks['concepts dropped: not a UMLS id, such as "None" or "?"'] += bool(code and not concept)
+        warnings['concepts dropped: not a UMLS id, such as "None" or "?"'] += bool(code and not concept)
         pieces = [(mention["start"], mention["end"])]
         entities.append(_checked(text, mention["entity_type"], pieces, mention["entity_text"], concept))
     document = annotated(key, text, filter(None, entities))
-    remarks["spans dropped: offsets miss their text"] += entities.count(None)
-    remarks["spans dropped: duplicates"] += len(entities) - entities.count(None) - len(document.entities)
+    warnings["spans dropped: offsets miss their text"] += entities.count(None)
+    warnings["spans dropped: duplicates"] += len(entities) - entities.count(None) - len(document.entities)
     return document
 
 

@@ -25,7 +25,7 @@ def summarise(corpus: Corpus) -> str:
     blocks = [
         [f"{count:>9,}  {step}" for step, count in corpus.steps.items()],
         ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in table],
-        [f"{count:>9,}  {remark}" for remark, count in corpus.remarks.items() if count],
+        [f"{count:>9,}  {warning}" for warning, count in corpus.warnings.items() if count],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
