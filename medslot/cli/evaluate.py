@@ -60,6 +60,8 @@ def _own_scores(
     known = labels_in(right)
     if not right:
         raise FormatError(f"{gold} holds no documents. Give a split that has some.")
+    if not known:
+        raise FormatError(f"{gold} has no labelled spans or slots to score against. Give a labelled split.")
     wanted = [label.strip() for label in labels.split(",")] if labels else None
     for label in wanted or ():
         if label not in known:

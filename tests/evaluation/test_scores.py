@@ -118,6 +118,9 @@ def test_evaluate_prints_a_table_or_one_flat_object(cli, tmp_path):
     assert result.code == 1
     assert "pred.jsonl: The ids of gold and predictions differ" in result.err
 
+    write_documents(gold, [note()])
+    assert "has no labelled spans" in cli("evaluate", gold, gold).err
+
 
 def test_a_concept_with_no_code_is_not_scored():
     coded = Entity("name", 0, 5, "Lasix", concept=Concept("RxNorm", "202991"))
