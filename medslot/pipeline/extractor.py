@@ -64,7 +64,7 @@ class Extractor:
 
     def __call__(self, text: Text) -> Document:
         """Return the document for one note."""
-        return self.process([_as_document(text, 0)])[0]
+        return self.process([as_document(text, 0)])[0]
 
     @overload
     def pipe(self, texts: Iterable[Text]) -> Iterator[Document]: ...
@@ -79,7 +79,7 @@ class Extractor:
             return self.dataframe(texts)
         if isinstance(texts, str):
             raise TypeError("pipe() takes many texts. For one, call the extractor itself, or pass [text].")
-        documents = (_as_document(text, position) for position, text in enumerate(texts))
+        documents = (as_document(text, position) for position, text in enumerate(texts))
         return (document for batch in batched(documents) for document in self.process(batch))
 
     def dataframe(
@@ -207,7 +207,8 @@ def _rules_with(lexicon: Path, model: str | Path) -> Model[Any]:
     return rules
 
 
-def _as_document(item: Text, position: int) -> Document:
+def as_document(item: Text, position: int) -> Document:
+    """Return a text or an `(id, text)` pair as a Document. A plain text's id is its position."""
     if isinstance(item, Document):
         return item
     key, text = item if isinstance(item, tuple) else (position, item)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from medslot.config import read_config
 from medslot.document import Document
@@ -56,7 +57,7 @@ class Job:
 class Done:
     """The outcome of some notes: their records, in order, and what to report."""
 
-    records: list[bytes] = field(default_factory=list)
+    records: list[Any] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     found: int = 0
     unplaced: int = 0
