@@ -31,7 +31,7 @@ _NEEDS_NEXT = frozenset(["on", "slash", "adverb", "daily", "every"])
 _IDLE = frozenset(["filler", "comma", "stop", "and", "with", "article", "in", "at", "of", "to", "for", "roman"])
 # A run of words before a span starts at one of these, since what comes earlier may be another drug's.
 _OPENERS = frozenset(["take", "change", "changing", "swap", "limit", "up_to", "from", "by", "maybe", "never", "total"])
-_OPENERS |= {"aside", "quantity", "numeral", "fraction", "glyph", "if"}
+_OPENERS |= {"quantity", "numeral", "fraction", "glyph", "if"}
 
 
 def read_medications(medications: Sequence[Medication], text: str) -> list[list[Step]]:
@@ -88,7 +88,7 @@ def _between(text: str, start: int, end: int, taken: Offsets) -> str:
     if min(start, end) >= 0 and not others and end - start < _REACH and all(map(is_known, text[start:end].split())):
         return text[start:end]
     if start < 0:
-        return _lead_in(text[max([first, *(other[1] for other in others)]) : end])
+        return _lead_in(text[max([first, *(other[1] for other in others)]) : end], is_first=True)
     after = _run_on(text[start : min(others[0][0] if others else last, start + _REACH)], bool(others))
     if end < 0:
         return after
@@ -127,7 +127,7 @@ def _run_on(text: str, is_cut: bool) -> str:
     return text[: min(used, clause_end if is_cut and clause_end is not None else end)]
 
 
-def _lead_in(text: str) -> str:
+def _lead_in(text: str, is_first: bool = False) -> str:
     """Return the known words before a span, from the first that can open a direction."""
     chunks = text[text.rfind("\n", 0, len(text.rstrip())) + 1 :].split()
     is_touching = bool(text) and not text[-1].isspace()
@@ -136,12 +136,14 @@ def _lead_in(text: str) -> str:
         words = read_chunk(chunks[place])
         if not is_known(chunks[place]) or chunks[place][-1] in ".,;?" or words[0][1].kind in ("and", "with", "or"):
             break
-        start = place if words[0][0] in _openers() else start
+        start = place if words[0][0] in _openers(is_first) else start
     return " ".join(chunks[start:]) + " " * (not is_touching)
 
 
 @cache
-def _openers() -> frozenset[str]:
-    meanings = (spellings for kind in _OPENERS for spellings in lexicon().spellings(kind).values())
+def _openers(is_first: bool) -> frozenset[str]:
+    """Before all the spans, "stop" or "previously" speaks of the drug, and does not set its dose aside."""
+    kinds = _OPENERS if is_first else _OPENERS | {"aside"}
+    meanings = (spellings for kind in kinds for spellings in lexicon().spellings(kind).values())
     first_words = {spelling.split()[0] for spellings in meanings for spelling in spellings}
     return frozenset(word for word in first_words if read_chunk(word)[0][1].kind not in ("to", "filler", "in", "at"))

@@ -49,7 +49,7 @@ def set_apart(placed: Placed, is_note: bool, is_judged: bool) -> Placed:
         elif kind == "limit" and (count := _limited_before(kept, after)):
             limit, has_period = _limit(phrase, kept[-count][0], kept[-1][0] if count == 2 else after)
             kept[-count:] = [(limit, kept[-count][1])]
-            resume = following[index] + 1 if has_period and count == 1 else 0
+            resume = following[index] + 1 if has_period and count == 1 else 0.0
         elif kind in _LIMITS and after.kind in _VALUES:
             is_dose = kind == "up_to" and seen.isdisjoint(["frequency", "prn", "count", "bare", "od", "time"])
             if is_dose and not is_note and not is_skipping and after.kind in AMOUNTS:
@@ -93,7 +93,7 @@ def _limit(cue: Word, value: Word, period: Word) -> tuple[Word, bool]:
     """A maximum's `high` is its amount and its `low` the hours that it holds for. Tell too if `period` gave those."""
     if value.kind not in AMOUNTS and value.kind != "doses":
         return value._replace(kind="most") if value.kind == "frequency" else value, False
-    hours = period.low if period.kind == "window" else period.parts[0] if period.parts else 0
+    hours = period.low if period.kind == "window" else period.parts[0] if period.parts else 0.0
     has_period = period.kind == "window" or (period.kind in ("frequency", "loose") and hours >= 24)
-    hours = hours if has_period else 24 if value.kind == "day_total" else cue.low
+    hours = hours if has_period else 24.0 if value.kind == "day_total" else cue.low
     return Word("maximum", "dose" if value.kind == "doses" else value.name, hours, value.high), has_period

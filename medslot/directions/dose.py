@@ -57,7 +57,8 @@ class Product:
 
     def convert(self, amount: Dose) -> Dose:
         """Return a count or a volume in the drug's own unit, if that is known."""
-        if self.strength and amount.unit in (self.form, "") and amount.unit != "patch":
+        is_sized = amount.unit not in lexicon().facts["unsized_forms"]
+        if self.strength and amount.unit == self.form and (is_sized or is_volume(self.strength.unit)):
             amount = self.strength.times(amount.low, amount.high)
         volume = amount.to("mL") if self.concentration else None
         if self.concentration and volume:
@@ -91,8 +92,8 @@ def note_product(stage: Stage, product: Product, context: Context) -> list[Word]
     return amounts
 
 
-def read_dose(stage: Stage, product: Product, route: str | None, context: Context) -> Dose | None:
-    amounts, kinds = note_product(stage, product, context), stage.kinds
+def read_dose(amounts: list[Word], stage: Stage, product: Product, route: str | None, context: Context) -> Dose | None:
+    kinds = stage.kinds
     counts = [a for a in amounts if a.kind in ("count", "bare", "stray")]
     if context.is_note or product.strength or len(amounts) > 1:
         is_metered = route in ("inhaled", "nasal") or product.form in ("puff", "spray", "dose") or "form" in kinds
@@ -112,8 +113,9 @@ def read_dose(stage: Stage, product: Product, route: str | None, context: Contex
         return None
     dose = _counted(counts[0], stated, stage, product, route, context) if counts else _measured(stated, stage, product)
     product.is_measured |= bool(stated)
-    if not (counts or stated) and strengths and not is_volume(strengths[0].name):
-        dose = product.strength
+    if not (counts or stated) and product.strength and strengths:
+        is_pack = is_volume(strengths[0].name) and (TIMING.isdisjoint(kinds) or strengths[0].low >= _SMALLEST_BOTTLE)
+        dose = None if is_pack else product.convert(product.strength)
     return dose if dose and 0 < dose.low <= dose.high < _LARGEST_NUMBER else None
 
 
@@ -152,7 +154,7 @@ def _usual_form(count: Word, stage: Stage, product: Product, route: str | None, 
         if is_alone or count.high > 4 or product.is_measured:
             return ""
     is_tablet = context.is_named and route in (None, "oral", "sublingual", "enteral")
-    is_tablet &= not any(name.split()[0] in facts["never_tablets"] for name in context.ingredients)
+    is_tablet &= not any(name.partition(" ")[0] in facts["never_tablets"] for name in context.ingredients)
     has_size = product.strength or not context.is_note
     return facts["forms_by_route"].get(route) or ("tablet" if is_tablet else "dose" if has_size else "")
 

@@ -18,16 +18,21 @@ class Pass:
         # The empty group comes last, so that a rule that does not fit fails at its first character.
         self.pattern = re.compile("|".join(f"(?:{_expand(rule['pattern'], parts)})()" for rule in rules))
         self.matches = lru_cache(maxsize=1 << 14)(self._matches)
+        self.read = lru_cache(maxsize=1 << 14)(lambda rule, *words: self.readers[rule](list(words)))
 
     def _matches(self, kinds: str) -> list[tuple[int, int, int]]:
         return [(*match.span(), (match.lastindex or 0) - 1) for match in self.pattern.finditer(kinds)]
 
     def apply(self, words: list[Word], places: list[int]) -> None:
         """Put each rule's phrases in the place of the words that it takes."""
-        codes = _codes()
-        for start, end, rule in reversed(self.matches("".join([codes[word[0]] for word in words]))):
-            words[start:end] = phrases = self.readers[rule](words[start:end])
+        for start, end, rule in reversed(self.matches(kinds_of(words))):
+            words[start:end] = phrases = self.read(rule, *words[start:end])
             places[start:end] = [places[start]] * len(phrases)
+
+
+def kinds_of(words: list[Word]) -> str:
+    codes = _codes()
+    return "".join([codes[word[0]] for word in words])
 
 
 def read_phrases(chunks: list[str]) -> tuple[list[Word], list[int]]:

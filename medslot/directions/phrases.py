@@ -59,6 +59,7 @@ READERS["unknown_number"] = lambda words: [MASK]
 READERS["clock"] = lambda words: [Word("clock", "", words[0].low * 100 + words[2].low)]
 READERS["repeated_number"] = lambda words: [words[0]._replace(kind="spelt") if words[0].low == words[2].low else MASK]
 READERS["day_total"] = lambda words: [_measure(words)[0]._replace(kind="day_total")]
+READERS["whole_concentration"] = lambda words: _concentration([*words[:-3], Word("in"), *words[-2:]])
 READERS["multiplier"] = lambda words: [_phrase("count", words)]
 READERS["routes"] = lambda words: words[:1] if words[0] == words[-1] else [Word("route")]
 READERS["once"] = lambda words: [] if words[0].low == 1 else [Word("frequency", "times", words[0].low, words[0].low)]
@@ -192,7 +193,7 @@ def _bare(words: Words) -> Words:
 
 @_reader
 def _times(words: Words) -> Words:
-    cut = max(place for place, word in enumerate(words) if word.kind in ("times", "x", "repeats")) + 1
+    cut = max((place for place, word in enumerate(words) if word.kind in ("times", "x", "repeats")), default=0) + 1
     cut = 2 if words[0].kind in ("x", "times") else cut
     times, span = _phrase("", _unslashed(words[:cut])), _phrase("", words[cut:])
     low, high = span.low * _hours(words), span.high * _hours(words)
@@ -215,8 +216,8 @@ def _interval(words: Words) -> Words:
 
 @_reader
 def _every_other(words: Words) -> Words:
-    hours = _phrase("", words).low * (168 if words[-1].kind in ("weekday", "weekdays") else _hours(words))
-    return [_every(hours, hours), *words[-1:] * (words[-1].kind != "period")]
+    span, hours = _phrase("", words), 168 if words[-1].kind in ("weekday", "weekdays") else _hours(words)
+    return [_every(span.low * hours, span.high * hours), *words[-1:] * (words[-1].kind != "period")]
 
 
 @_reader
@@ -243,10 +244,15 @@ def _numbered_adverb(words: Words) -> Words:
 
 @_reader
 def _days_on(words: Words) -> Words:
-    days, first = _phrase("", words), next(word.low or 24 for word in words if word.kind in ("period", "time"))
-    share = first / _hours(words)
+    """Days of each week thin out a daily dose. Days of a longer period are a cycle."""
+    cut = next(place for place, word in enumerate(words) if word.kind in ("period", "time")) + 1
+    on, length = _duration(words[:cut]), _phrase("", words[cut:]).low * _hours(words[cut:]) / 24
     times = [word for word in words if word.kind == "time"]
-    return [Word("days_on", "", days.low * share, days.high * share), *times] if first >= 24 else []
+    if on and on[0].high >= length:
+        return [*on, *times, _every(length * 24, length * 24)]
+    if on and length == 7:
+        return [Word("days_on", "", on[0].low / 7, on[0].high / 7), *times]
+    return [*on, Word("cycle", "", length), *times] if on else []
 
 
 @_reader

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from medslot.directions.asides import Placed
-from medslot.directions.phrases import AMOUNTS, UNSURE
+from medslot.directions.phrases import AMOUNTS, IRREGULAR, UNSURE
 from medslot.languages.words import Word
 
 TIMES = frozenset(["time", "meridiem", "clock", "meals", "meals_and_night"])
@@ -11,6 +11,7 @@ DAYS = frozenset(["weekday", "weekdays", "other_days"])
 TIMING = TIMES | DAYS | {"frequency", "most", "od", "days_on", "irregular", "occasion", "doses", "rate", "prn"}
 _TIMED = TIMING | {"duration"}
 _JOINERS = frozenset(["and", "or", "comma", "extra", "except", "open", "stop"])
+_SHARED = frozenset(["duration", "weekday", "weekdays", "days_on", "cycle", "rest", "route"])
 _SMALLEST_PACK = 7
 
 
@@ -19,6 +20,7 @@ class Stage:
     link: str
     """What parts it from the stage before: a kind of phrase, or "after" once it is known to follow that stage."""
     start: int
+    end: int = 0
     phrases: list[Word] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
     is_replaced: bool = False
@@ -31,7 +33,7 @@ class Stage:
         return [phrase for phrase in self.phrases if phrase.kind == kind] if kind in self.kinds else []
 
 
-def split_stages(placed: Placed) -> list[Stage]:
+def split_stages(placed: Placed, end: int) -> list[Stage]:
     """Cut wherever a stage may begin, and then undo each cut that parts nothing."""
     stage = Stage("", 0)
     pieces, joiner, opener, has_amount, is_timed = [stage], "", "", False, False
@@ -39,7 +41,7 @@ def split_stages(placed: Placed) -> list[Stage]:
     for phrase, place in placed:
         kind, link = phrase.kind, None
         if kind in AMOUNTS:
-            link = joiner if has_amount and is_timed and joiner != "open" else None
+            link = joiner if has_amount and is_timed else None
         elif kind in ("then", "new", "alternating"):
             link = "then" if phrase.name == "changing" else kind
         elif kind == opener and has_amount and place < last_amount and joiner:
@@ -61,6 +63,14 @@ def split_stages(placed: Placed) -> list[Stage]:
     stages = pieces[:1]
     for piece in pieces[1:]:
         _join(stages, piece)
+    if len(stages) > 2 and not _has_time(stages[0]) and stages[1].link in ("", "comma", "stop", "open"):
+        # In "3 daily (2 in the morning and 1 at night)", the first only sums up the others.
+        stages[0].is_replaced = all(stage.kinds & TIMES and stage.link != "after" for stage in stages[1:])
+        if stages[0].is_replaced:
+            stages[1].link = "after"
+            stages[-1].add([phrase for phrase in stages[0].phrases if is_shared(phrase)])
+    for stage in reversed(stages):
+        stage.end, end = end, stage.start
     return stages
 
 
@@ -78,6 +88,8 @@ def _join(stages: list[Stage], piece: Stage) -> None:
             is_apart = has_amount or (is_timed and (piece.link == "new" or not _TIMED.isdisjoint(last.kinds)))
         last.is_replaced = is_apart and piece.link == "new" and not (has_ended or waits)
         piece.link = piece.link if piece.link == "alternating" else "after"
+    elif piece.link == "open" and not _has_time(piece) and not (counts and counts[0].low >= _SMALLEST_PACK):
+        is_apart = False
     elif counts and not is_timed and last.phrases[-1].kind != "take":
         is_apart = False
         if counts[0].high != 1:  # "For 3 days, 12 capsules" is the pack, and "weekly, 2 tablets" may be.
@@ -90,10 +102,16 @@ def _join(stages: list[Stage], piece: Stage) -> None:
         has_own_time = not (TIMES | DAYS).isdisjoint(piece.kinds) or "prn" in piece.kinds - last.kinds
         is_added = piece.link in ("and", "extra", "except")
         is_apart = is_timed and piece.link != "or" and (is_added or (has_own_time and (is_alike or _has_time(last))))
+        piece.add([IRREGULAR] * (piece.link == "or" and piece.all("frequency") != last.all("frequency")))
     if is_apart:
         stages.append(piece)
     else:
         last.add(piece.phrases)
+
+
+def is_shared(phrase: Word) -> bool:
+    """Tell whether a phrase holds for the doses at all times of a day."""
+    return phrase.kind in _SHARED or (phrase.kind == "frequency" and phrase.low < 1)
 
 
 def _counts(stage: Stage) -> bool:

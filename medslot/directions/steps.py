@@ -1,85 +1,99 @@
 """From the stages of a direction to its steps."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from medslot.directions.asides import Placed, set_apart
 from medslot.directions.dose import Context, Dose, Product, note_product, read_dose
 from medslot.directions.grammar import read_phrases
 from medslot.directions.phrases import AMOUNTS, is_volume
-from medslot.directions.stages import DAYS, TIMES, TIMING, Stage, split_stages
+from medslot.directions.stages import DAYS, TIMES, TIMING, Stage, is_shared, split_stages
 from medslot.directions.timing import Timing, named_days, read_route, read_timing
-from medslot.directions.totals import describe_amounts
+from medslot.directions.totals import Fields, describe_amounts
 from medslot.document import Step
 from medslot.languages.words import Word, unmarked
 
+_LONGEST_CACHED, _MOST_SIDE_BY_SIDE = 300, 24
+_HEAVIEST_UNIT = 10  # More grams than this are a tube or a tub.
+_ROUTES = frozenset(["route", "both_sides", "infusion", "od"])
 _SETS_DOSE = AMOUNTS | {"unsure", "scaled"}
-_SHARED = frozenset(["duration", "weekday", "weekdays", "days_on", "cycle", "rest", "route"])
+
+
+def read_steps(text: str, context: Context, product_text: str = "") -> tuple[Step, ...]:
+    """Return the steps of a direction in which the drug's name is marked."""
+    return (_read if len(text) < _LONGEST_CACHED else _read.__wrapped__)(text, context, product_text)
 
 
 @lru_cache(maxsize=1 << 15)
-def read_steps(text: str, context: Context, product_text: str = "") -> tuple[Step, ...]:
-    """Return the steps of a direction in which the drug's name is marked."""
+def _read(text: str, context: Context, product_text: str) -> tuple[Step, ...]:
     chunks = text.split()
-    placed = set_apart(_placed(chunks), context.is_note, context.is_judged)
-    stages = split_stages(placed)
-    if any("damage" in stage.kinds or "suspect" in stage.kinds for stage in stages):
-        routes = {read_route(stage, "") for stage in stages}
-        is_prn = context.as_needed or any("prn" in stage.kinds for stage in stages)
-        return (Step(route=routes.pop() if len(routes) == 1 else None, as_needed=is_prn, text=_words(chunks)),)
-    product = replace(_product(product_text, context)) if product_text else Product()
-    conditions = iter(_conditions(placed, chunks) if any("condition" in stage.kinds for stage in stages) else ())
-    groups: list[list[tuple[Stage, int]]] = []
-    for stage, end in zip(stages, [*(stage.start for stage in stages[1:]), len(chunks)], strict=True):
+    stages = split_stages(set_apart(_placed(chunks), context.is_note, context.is_judged), len(chunks))
+    groups: list[list[Stage]] = []
+    for stage in stages:
         if not groups or stage.link == "after":
             groups.append([])
-        groups[-1].append((stage, end))
-    steps: list[dict[str, Any]] = []
-    dose, route, timing, number = None, None, Timing(), 1
-    for group in groups:
-        beside = [stage for stage, _ in group]
-        _share(beside)
-        rows: list[tuple[Stage, Dose | None, Dose | None, str | None, int, int]] = []
-        for stage, end in group:
-            if not {"route", "both_sides", "infusion", "od"}.isdisjoint(stage.kinds):
-                note_product(stage, product, context) if "od" in stage.kinds else None
-                route = read_route(stage, product.form) or (None if "route" in stage.kinds else route)
-            if not _SETS_DOSE.isdisjoint(stage.kinds) or stage is stages[0]:
-                dose = read_dose(stage, product, route, context)
-            if rows and dose and rows[-1][1] == dose and _is_same_but_for_time(rows[-1][0], stage):
-                rows[-1][0].add([Word("and"), *stage.phrases])
-                rows[-1] = (*rows[-1][:5], end)
-            else:
-                rows.append((stage, dose, product.count, route, stage.start, end))
-        for stage, own_dose, product.count, own_route, start, end in rows:
-            if not TIMING.isdisjoint(stage.kinds) or "loose" in stage.kinds or len(rows) > 1:
-                timing = _timing(stage, beside, product.form, context)
-            condition = [next(conditions) for _ in stage.all("condition")][:1]
-            fields = _schedule(stage, timing, len(stages) > 1)
-            fields |= describe_amounts(stage, own_dose, timing, product, own_route, context)
-            if not beside[-1].is_replaced:
-                fields["text"] = _words(chunks[start if steps else 0 : max(end, start + 1)])
-                fields["route"], fields["stage"], fields["condition"] = own_route, number, (condition or [None])[0]
-                steps.append(fields)
-        timing = timing if len(rows) == 1 else Timing()
-        number += not beside[-1].is_replaced
+        groups[-1].append(stage)
+    kinds = set().union(*[stage.kinds for stage in stages])
+    if "damage" in kinds or "suspect" in kinds or max(map(len, groups)) > _MOST_SIDE_BY_SIDE:
+        routes = {read_route(stage, "") for stage in stages}
+        route = routes.pop() if len(routes) == 1 else None
+        return (Step(route=route, as_needed=context.as_needed or "prn" in kinds, text=unmarked(chunks)),)
+    product = replace(read_product(product_text, context)) if product_text else Product()
+    steps = list(_fields(groups, product, context, chunks))
     if len(steps) == 1:
         del steps[0]["stage"]
     return tuple([Step(**fields) for fields in steps])
 
 
+def _fields(groups: list[list[Stage]], product: Product, context: Context, chunks: list[str]) -> Iterator[Fields]:
+    """A later step keeps the dose, route and timing that it does not restate: "40 mg daily, then 20 mg"."""
+    dose, route, timing, number = None, None, Timing(), 1
+    for beside in groups:
+        _share(beside)
+        parts: list[tuple[Stage, Dose | None, Dose | None, str | None]] = []
+        for stage in beside:
+            amounts = note_product(stage, product, context)
+            if not _ROUTES.isdisjoint(stage.kinds):
+                route = read_route(stage, product.form) or (None if "route" in stage.kinds else route)
+            if not _SETS_DOSE.isdisjoint(stage.kinds):
+                dose = read_dose(amounts, stage, product, route, context)
+            if parts and dose and parts[-1][1] == dose and _is_same_but_for_time(parts[-1][0], stage):
+                parts[-1][0].add([Word("and"), *stage.phrases])
+                parts[-1][0].end = stage.end
+            else:
+                parts.append((stage, dose, product.count, route))
+        for stage, own_dose, product.count, own_route in parts:
+            if not TIMING.isdisjoint(stage.kinds) or "loose" in stage.kinds or len(parts) > 1:
+                timing = _timing(stage, beside, product.form, context)
+            if not beside[-1].is_replaced:
+                fields = _schedule(stage, timing, len(groups) > 1 or len(beside) > 1)
+                fields |= describe_amounts(stage, own_dose, timing, product, own_route, context)
+                fields["route"], fields["stage"] = own_route, number
+                fields["text"] = unmarked(chunks[stage.start : max(stage.end, stage.start + 1)])
+                yield fields
+        timing = timing if len(parts) == 1 else Timing()
+        number += not beside[-1].is_replaced
+
+
 def _placed(chunks: list[str]) -> Placed:
-    return [pair for pair in zip(*read_phrases(chunks), strict=True) if pair[0].kind != "filler"]
+    """Return the phrases that matter, each with its place. A condition is named by its words."""
+    phrases, places = read_phrases(chunks)
+    for index in [index for index, phrase in enumerate(phrases) if phrase.kind == "condition"]:
+        is_last = index + 1 == len(phrases)
+        end = len(chunks) if is_last else places[index + 1] + (phrases[index + 1].kind in ("comma", "stop", "close"))
+        phrases[index] = Word("condition", unmarked(chunks[places[index] : end]).strip("()."))
+    return [pair for pair in zip(phrases, places, strict=True) if pair[0].kind != "filler"]
 
 
 @lru_cache(maxsize=1 << 12)
-def _product(text: str, context: Context) -> Product:
+def read_product(text: str, context: Context) -> Product:
     """Read a product's name, such as "amoxicillin 250 mg/5 mL suspension", in which any one amount is the strength."""
     stage, product = Stage("", 0), Product()
     stage.add([phrase for phrase, _ in _placed(text.split())])
     amounts = [a for a in note_product(stage, product, context) if a.kind in ("measure", "strength")]
     strengths = {Dose(a.low, a.high, a.name) for a in amounts if not is_volume(a.name)}
+    strengths = {size for size in strengths if size.unit != "g" or size.low <= _HEAVIEST_UNIT}
     if len(strengths) > 1 or not {"damage", "suspect", "unsure", "stray"}.isdisjoint(stage.kinds):
         return Product(product.form)
     product.strength = strengths.pop() if strengths and not (product.concentration or product.combination) else None
@@ -94,11 +108,8 @@ def _share(beside: list[Stage]) -> None:
         if last.link == "alternating" and "frequency" not in stage.kinds:
             stage.add(last.all("frequency"))
         if stage.kinds & TIMES and last.kinds & TIMES:
-            is_spaced = "frequency" not in stage.kinds
-            shared = _SHARED - stage.kinds - (DAYS if stage.kinds & DAYS else set())
-            stage.add(
-                [p for p in last.phrases if p.kind in shared or (is_spaced and p.kind == "frequency" and p.low < 1)]
-            )
+            own = stage.kinds | DAYS if stage.kinds & DAYS else stage.kinds
+            stage.add([phrase for phrase in last.phrases if is_shared(phrase) and phrase.kind not in own])
 
 
 def _is_same_but_for_time(first: Stage, second: Stage) -> bool:
@@ -112,6 +123,8 @@ def _timing(stage: Stage, beside: list[Stage], form: str, context: Context) -> T
     others = [other for other in beside if other is not stage]
     taken = {day for other in others if "except" not in other.kinds for day in named_days(other)}
     timing = read_timing(stage, taken, form, context.is_note and not others)
+    if "bare" in stage.kinds and len({count.high for count in stage.all("count") + stage.all("bare")}) > 1:
+        return Timing()  # In "1 tablet 3 daily", the 3 may be the times.
     if others and beside[-1].link == "alternating":
         is_daily = len(beside) == 2 and timing.per_day in ((1, 1), (0.5, 0.5))
         return Timing((0.5, 0.5), (1.0, 1.0), (48.0, 48.0), timing.times) if is_daily else Timing()
@@ -121,12 +134,14 @@ def _timing(stage: Stage, beside: list[Stage], form: str, context: Context) -> T
     return timing
 
 
-def _schedule(stage: Stage, timing: Timing, has_stages: bool) -> dict[str, Any]:
+def _schedule(stage: Stage, timing: Timing, has_stages: bool) -> Fields:
     kinds = stage.kinds
-    fields: dict[str, Any] = {"times_of_day": timing.times, "weekdays": timing.weekdays}
+    fields: Fields = {"times_of_day": timing.times, "weekdays": timing.weekdays}
     fields["per_day_low"], fields["per_day_high"] = timing.per_day or (None, None)
     fields["interval_hours_low"], fields["interval_hours_high"] = timing.interval or (None, None)
     fields["up_to"] = "up_to" in kinds or ("most" in kinds and "frequency" not in kinds)
+    if "condition" in kinds:
+        fields["condition"] = stage.all("condition")[0].name
     if "duration" in kinds:
         # A lone "day 3" is how far a course has come.
         spans = {p[2:4] for p in stage.all("duration") if has_stages or p.name != "numbered" or p.low > 1}
@@ -139,12 +154,3 @@ def _schedule(stage: Stage, timing: Timing, has_stages: bool) -> dict[str, Any]:
     if len(doses) == 1 and min(doses) > 0:
         fields["doses"] = doses.pop()
     return fields
-
-
-def _conditions(placed: Placed, chunks: list[str]) -> list[str]:
-    ends = [place + (phrase.kind in ("comma", "stop", "close")) for phrase, place in placed[1:]] + [len(chunks)]
-    return [_words(chunks[at:end]) for (p, at), end in zip(placed, ends, strict=True) if p.kind == "condition"]
-
-
-def _words(chunks: list[str]) -> str:
-    return unmarked(" ".join(chunks)).strip(" ,;:…")

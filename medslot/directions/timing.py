@@ -36,6 +36,7 @@ def read_timing(stage: Stage, days_taken: set[str], form: str, may_be_once: bool
     share: Range | None = (1.0, 1.0) if frequencies or times else None
     if spaced:
         share = spaced[0][2:4]
+        is_clear &= not (counts and "doses" in kinds)
         is_clear &= len(weekdays) < 2 or spaced[0].name == "times" or share[1] == 1 / 7
         share = (len(weekdays) / 7,) * 2 if len(weekdays) > 1 else share
     elif weekdays:

@@ -1,5 +1,6 @@
 """What follows from a dose and its timing: rates, the day's total, each ingredient's amount, and MME."""
 
+from math import inf
 from typing import Any
 
 from medslot.directions.dose import Context, Dose, Product
@@ -9,14 +10,15 @@ from medslot.document import Amount
 from medslot.languages.lexicon import lexicon
 from medslot.languages.words import Word
 
+Fields = dict[str, Any]
 _SUMS = frozenset(["day_total", "divided", "total", "window"])
 
 
 def describe_amounts(
     stage: Stage, dose: Dose | None, timing: Timing, product: Product, route: str | None, context: Context
-) -> dict[str, Any]:
+) -> Fields:
     """Return the fields of a step that say how much. A day's total may change `per_day` too."""
-    fields: dict[str, Any] = {"as_needed": context.as_needed or "prn" in stage.kinds}
+    fields: Fields = {"as_needed": context.as_needed or "prn" in stage.kinds}
     dose, rate = _rate(stage, dose, timing, product, context)
     dose, total = _apportion(stage, dose, timing, product, context, fields)
     if dose:
@@ -71,14 +73,14 @@ def _rate(
 
 
 def _apportion(
-    stage: Stage, dose: Dose | None, timing: Timing, product: Product, context: Context, fields: dict[str, Any]
+    stage: Stage, dose: Dose | None, timing: Timing, product: Product, context: Context, fields: Fields
 ) -> tuple[Dose | None, Dose | None]:
     """Return the dose, and the total on a day on which it is given, telling the one from the other."""
     kinds, times, frequencies = stage.kinds, timing.on_a_day, stage.all("frequency")
     is_daily = bool(frequencies) and frequencies[0].name in ("daily", "per") and frequencies[0].high == 1
     if not _SUMS.isdisjoint(kinds):
         totals = {Dose(p.low, p.high, p.name) for p in stage.all("day_total") if "unsure" not in kinds}
-        total = totals.pop() if len(totals) == 1 else None
+        total = totals.pop() if len(totals) == 1 and all(0 < t.low <= t.high for t in totals) else None
         if "divided" in kinds:
             parts = stage.all("divided")[0]
             if not times or times[1] == 1:
@@ -98,19 +100,18 @@ def _apportion(
             return None, None  # "1500 mg a day, tid" is probably a total, and "500 mg daily bid" a slip.
         if frequencies[0].name == "per" and frequencies[0].high != 1 / 7 and count > (2 if context.is_note else 4):
             return None, dose if is_daily else None  # "6 tablets a day" are hardly taken at once.
-    return dose, dose.times(*times) if dose and times else None
+    most = min((p.high for p in stage.all("doses") if p.name != "single" and p.high > 1), default=inf)
+    return dose, dose.times(min(times[0], most), min(times[1], most)) if dose and times else None
 
 
-def _capped(
-    stage: Stage, total: Dose | None, dose: Dose | None, product: Product, fields: dict[str, Any]
-) -> Dose | None:
+def _capped(stage: Stage, total: Dose | None, dose: Dose | None, product: Product, fields: Fields) -> Dose | None:
     """A maximum lowers the day's total. One that cannot be put in the total's unit hides it."""
     limits = stage.all("maximum")
     if "frequency" in stage.kinds:
-        limits += [Word("maximum", "dose", 24, p.high) for p in stage.all("most") if p.high >= 1]
+        limits += [Word("maximum", "dose", 24.0, p.high) for p in stage.all("most") if p.high >= 1]
     for limit in limits:
         unit = limit.name or (product.form if product.count else "dose")
-        if not limit.high > 0:
+        if not (0 < limit.high < inf and limit.low >= 0):
             return None
         if "max_dose" not in fields:
             fields["max_dose"], fields["max_dose_unit"], fields["max_dose_hours"] = limit.high, unit, limit.low or None
@@ -131,6 +132,8 @@ def _amounts(combination: Word | None, count: Dose | None, ingredients: tuple[st
     if not (combination and count and len(combination.parts) == len(ingredients) > 1) or combination.name == "?":
         return ()
     strengths, unit = combination.parts, combination.name
+    if not all(size > 0 for size in strengths):
+        return ()
     if (
         len(ingredients) == 2
         and (opioids := [name in lexicon().facts["oral_mme"] for name in ingredients]).count(True) == 1

@@ -26,8 +26,7 @@ NAME_MARK, LIMIT_MARK, GAP_MARK, OMITTED_MARK = "\ufdd0", "\ufdd1", "\ufdd2", "\
 UNKNOWN, DAMAGE, MASK = Word("word"), Word("damage"), Word("mask", "", nan, nan)
 _MARKS = {NAME_MARK: Word("name"), LIMIT_MARK: Word("limit"), GAP_MARK: UNKNOWN, OMITTED_MARK: Word("omitted")}
 _MARKS |= {",": Word("comma"), "_": MASK}
-_UNMARKED = str.maketrans({NAME_MARK: " ", LIMIT_MARK: "", GAP_MARK: "…", OMITTED_MARK: "…"})
-UNLISTED_KINDS = ("name", "omitted", "comma", "damage", "suspect", "few", "number", "clock")
+UNLISTED_KINDS = ("name", "omitted", "comma", "damage", "suspect", "few", "number", "clock", "padded")
 
 # A word that is one letter away from one of these may be a slip for it.
 _BEARS_ON_NUMBERS = frozenset(
@@ -35,7 +34,7 @@ _BEARS_ON_NUMBERS = frozenset(
      "per_day", "repeats", "times", "every", "time", "meals", "weekday", "weekdays", "except", "then", "and",
      "limit", "divided", "alternating"]
 )  # fmt: skip
-_SHORTHAND = frozenset(["per_day", "prn", "daily", "repeats", "every", "x", "od", "form"])
+_SHORTHAND = frozenset(["per_day", "prn", "daily", "repeats", "every", "x", "od", "form", "glyph"])
 _RANGES = {(kind, kind) for kind in ("numeral", "tens", "fraction", "roman", "repeats", "per_day", "weekday")}
 _RANGES |= {("fraction", "numeral"), ("daily", "per_day"), ("od", "per_day"), ("period", "every")}
 _SHORTEST_RESPELT, _LONGEST_WORD, _LONGEST_NUMBER = 5, 24, 12
@@ -46,7 +45,7 @@ _TWO_READINGS = re.compile(
     r"(?:\d+,\d\d?(?!\d)|\b0,\d+|\d+\.000(?!\d)|\d+(?:\.\d+){2,}|(?<=[a-z]{2})\.\d+)[\d,.]*(?<![,.])"
     r"|\[\*\*.*|.*\*\*\]|_+"
 )
-_CODE = re.compile(r"(?<![\w/])[^\W\d_qx]\d+(?![.,]\d)")  # B12, or 15 with a letter for its first digit.
+_CODE = re.compile(r"(?<![\w/])[a-pr-wyz]\d+(?![.,]\d)")  # B12, or 15 with a letter for its first digit.
 
 
 class _Tables(NamedTuple):
@@ -96,9 +95,13 @@ def mark_name(name: str) -> str:
     return NAME_MARK + NAME_MARK.join(name.split())
 
 
-def unmarked(text: str) -> str:
-    """Return a marked text as a person would read it."""
-    return text if text.isascii() else " ".join(text.translate(_UNMARKED).split())
+def unmarked(chunks: Sequence[str]) -> str:
+    """Return the chunks of a marked text as a person would read them."""
+    text = " ".join(chunks)
+    if not text.isascii():
+        text = text.replace(LIMIT_MARK, "").replace(GAP_MARK, "…").replace(OMITTED_MARK, "…")
+        text = " ".join(text.replace(NAME_MARK, " ").split())
+    return text.strip(" ,;:…")
 
 
 def read_words(chunks: Sequence[str]) -> tuple[list[Word], list[int]]:
@@ -157,16 +160,14 @@ def _read_token(token: str) -> list[tuple[str, Word]]:
         return [(token, tables.words[token])]
     if token[-1].isdecimal():
         value = float(token.replace(",", "")) if len(token) <= _LONGEST_NUMBER else nan
-        is_clock = token[0] == "0" and len(token) in (2, 4) and token.isdecimal()
-        return [(token, Word("clock" if is_clock else "few" if value <= 4 else "number", "", value, value))]
-    if token in tables.inner or len(token) > _LONGEST_WORD:
+        padded = ("clock" if len(token) == 4 else "padded") if token[0] == "0" and token[1:].isdecimal() else ""
+        return [(token, Word(padded or ("few" if value <= 4 else "number"), "", value, value))]
+    if token.isalpha() and (token in tables.inner or (len(token) > _LONGEST_WORD and token.isascii())):
         return [(token, UNKNOWN)]
-    if not token.isalpha() or (len(token) < 3 and not token.isascii()):
-        return [(token, DAMAGE)]
-    for pieces in _pieces(token, 4):
+    for pieces in _pieces(token, 4) if len(token) <= _LONGEST_WORD else ():
         if any(tables.words[piece].kind in _SHORTHAND for piece in pieces):
             return [(piece, tables.words[piece]) for piece in pieces]
-    return [_respelt(token)]
+    return [_respelt(token) if token.isalpha() and token.isascii() else (token, DAMAGE)]
 
 
 def _pieces(token: str, most: int, before: str = "") -> Iterator[list[str]]:

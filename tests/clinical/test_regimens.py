@@ -1,4 +1,6 @@
 import re
+import runpy
+from dataclasses import asdict
 
 import pytest
 from hypothesis import given
@@ -232,3 +234,33 @@ def test_any_words_give_ordered_positive_numbers_or_none(texts):
             for low, high in ((step.dose_low, step.dose_high), (step.per_day_low, step.per_day_high)):
                 assert (low is None and high is None) or 0 < low <= high
             assert step.dose_low is None or step.dose_unit
+
+
+@pytest.mark.parametrize("cue", ["Stop", "Stop taking", "Previously", "Repeat"])
+def test_what_is_said_of_the_drug_does_not_hide_its_dose(cue):
+    assert describe(steps_of(f"{cue} [furosemide] {{40 mg}} {{daily}}")) == "40 mg, 1/d"
+
+
+@pytest.mark.parametrize("split", ["train", "dev"])
+def test_labelled_spans_give_the_labelled_regimens(shared, split):
+    scores = runpy.run_path(str(shared / "tools" / "real_scores.py"))
+    right = labelled = wrong = given = 0
+    for note in scores["read"](shared / "data" / "mtsamples_labels" / f"{split}.jsonl"):
+        text = (shared / "data" / "mtsamples" / f"{note['id']}.txt").read_bytes().decode()
+
+        def span(place, text=text):
+            return Span(place["start"], place["end"], text[place["start"] : place["end"]], role="dose")
+
+        labels = ("dose", "route", "frequency", "duration", "reason")
+        medications = [
+            Medication(span(m["name"]), *([*map(span, m.get(k, []))] for k in labels)) for m in note["medications"]
+        ]
+        for label, steps in zip(note["medications"], read_medications(medications, text), strict=True):
+            gold = [step for step in label.get("steps", []) if step["dose_low"] is not None]
+            found = [asdict(step) for step in steps if step.dose_low is not None]
+            labelled, given = labelled + bool(gold), given + bool(found)
+            right += bool(gold) and scores["same_regimen"](gold, found)
+            wrong += any(not any(scores["same_dose"](a, b) for a in gold) for b in found)
+    print(f"{split}: {right}/{labelled} regimens right, {wrong}/{given} doses not the label's")
+    assert right >= 0.96 * labelled
+    assert wrong <= 0.02 * given

@@ -64,6 +64,9 @@ narrower_routes:
 # What is counted where no form is named.
 forms_by_route: {inhaled: puff, nasal: spray, ophthalmic: drop, otic: drop, transdermal: patch}
 
+# A strength does not say how much one of these holds.
+unsized_forms: [application, bottle, capful, drop, dropperful, pad, patch, scoop, spoonful, strip]
+
 # These never come as tablets, so a count with no form is not taken for tablets.
 never_tablets: [insulin, heparin, enoxaparin, albuterol, salbutamol, ipratropium, fluticasone, budesonide, tiotropium]
 

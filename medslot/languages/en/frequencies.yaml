@@ -9,7 +9,7 @@ period:
 hourly:
   hour: hourly, hrly, hly
 daily:
-  day: daily, qd, q d, qday, qdaily, dly, everyday, daly, dail, dailly, omni die, sid
+  day: daily, qd, q d, qday, qdaily, dly, everyday, every single day, daly, dail, dailly, omni die, sid
 adverb:
   week: weekly, wkly, qw, qwk, qweek, qweekly
   fortnight: fortnightly, qow
@@ -17,7 +17,7 @@ adverb:
   quarter: quarterly
   year: yearly, annually
 per_day:
-  0.5: qod, eod, qad, altd, alt die
+  0.5: qod, every other days, eod, qad, altd, alt die
   2: bid, b i d, bd, b d, bds, bis die, bis in die
   3: tid, t i d, tds, t d s, ter in die, ter die sumendum
   4: qid, q i d, qds, q d s, quater in die
@@ -51,6 +51,7 @@ time:
   night: >-
     night, nights, nite, nightly, qnightly, nighttime, night time, bedtime, bed time, bed, hs, h s, qhs, q h s, qn, nocte,
     noct, noc, omni nocte, before sleep, before sleeping, retiring, midnight
+daytime: during the day, throughout the day, through the day, in the day, in the daytime
 meridiem:
   morning: am
   evening: pm

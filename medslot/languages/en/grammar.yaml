@@ -13,7 +13,7 @@ parts:
   MEASURE: N (?:UNIT (?:slash body)? (?:dash|to|or) N (?=dash? UNIT) | of? article | extra | more)? dash? UNIT
   EACH: slash|per
   ADVERB: adverb|daily
-  PERIOD: (?:article|EACH|every|in (?:article|every)?) (?:ordinal|N)? dash? (?:period|ADVERB) | ADVERB
+  PERIOD: (?:article|EACH|every|in (?:article|every)?) (?:ordinal|N)? dash? (?:period|ADVERB) | ADVERB | daytime
   CLOCK: (?:clock|DIGITS|spelt) (?:oclock meridiem? | meridiem) | clock (?:period)?
   DAY: weekday|weekdays
   REST: rest|off
@@ -25,6 +25,11 @@ numbers:
   - example: 1-0-1
     pattern: (?:few|glyph) (?:dash (?:few|glyph)){2,3} (?!dash|UNIT|times|period)
     reader: schedule
+  - example: 12/03/21
+    pattern: >-
+      (?:DIGITS|padded) (?:(?:slash|dash) (?:DIGITS|padded)){2} (?!UNIT|slash|dash|form|times|period)
+      | padded slash (?:DIGITS|padded) | DIGITS slash padded
+    kind: word
   - example: 1 1/2
     pattern: (?:few (?:dash|and)? | SMALL and) few slash few (?!times|slash)
     reader: mixed_number
@@ -32,10 +37,10 @@ numbers:
     pattern: DIGITS (?:slash DIGITS)+ | DIGITS (?:dash DIGITS){2,5} (?=UNIT)
     reader: slashed
   - example: "8:30"
-    pattern: (?:DIGITS|clock) colon (?:clock|number) (?!UNIT|form|(?:dash|to) DIGITS (?:UNIT|form))
+    pattern: (?:DIGITS|padded) colon (?:padded|number) (?!UNIT|form|(?:dash|to) DIGITS (?:UNIT|form))
     reader: clock
   - example: two fifty
-    pattern: numeral tens numeral? (?!scale) | point DIGITS
+    pattern: numeral tens numeral? (?!scale) | point DIGITS | padded
     reader: unknown_number
   - example: I agree
     pattern: roman (?!form|route|both_sides|inhalation|TIMING|dash|to|or|x|at|in|for|DIGITS)
@@ -64,7 +69,7 @@ phrases:
       if (?:PROSE|name|article|of|or|never|route|in|to|more|anchor|for|REST|with|reading|percent|body|slash|limit|over
       | (?:SLASHED) (?!UNIT|form|times|x|TIMING|at|in filler) period?)*
     kind: condition
-  - example: for gout
+  - example: for sox
     pattern: (?<=for|prn|word) suspect (?!N)
     kind: word
   - example: to lower the pressure
@@ -98,6 +103,15 @@ phrases:
       (?:in|with) filler* (?:MEASURE (?=of? (?:PROSE|cup)) | (?:N|article)? (?:of? article)? filler? cup)
       | with MEASURE (?=END) | in fraction (?!UNIT|period|article)
     reader: diluent
+  - example: with a 10 mg tablet
+    pattern: with (?:filler|article|spelt)* MEASURE form
+    kind: word
+  - example: for night sweats
+    pattern: (?<=for) time (?=word)
+    kind: word
+  - example: the night before surgery
+    pattern: (?<!in|at|every|and) filler time (?:anchor|of) (?=filler? word)
+    kind: doses
   - example: 30 g tube
     pattern: open? N dash? UNIT close? container (?<!unit container) | open MEASURE close form | N container
     kind: filler
@@ -133,6 +147,12 @@ phrases:
     pattern: (?:anchor|with|at) every (?=word|suspect|filler)
     kind: occasion
 
+  - example: before exercise and at night
+    pattern: >-
+      (?<=word) filler? and (?=(?:at|in|anchor|with|filler|every)* (?:time|meridiem))
+      | (?<=time|meridiem) and (?=(?:at|in|on|anchor|with|filler|every)* word)
+    kind: irregular
+
   # Amounts
   - example: in 3 divided doses
     pattern: in? N (?:divided doses? | doses divided) | divided? (?:in|filler) N doses
@@ -155,6 +175,9 @@ phrases:
   - example: 15 mg/kg/day
     pattern: MEASURE (?:EACH body)? (?:slash N? period | (?:per|article) period) | MEASURE EACH body (?:EACH doses)?
     reader: measure
+  - example: inject 40 mg/0.4 mL
+    pattern: (?<=take) MEASURE EACH N unit
+    reader: whole_concentration
   - example: 250 mg/5 mL
     pattern: MEASURE (?:EACH N? unit | in N unit)
     reader: concentration
@@ -189,14 +212,26 @@ phrases:
 
   # Frequencies and durations
   - example: 5 days a week
-    pattern: (?:for|on)? N (?:period|time) (?:article|EACH|every|in|of filler) period | (?:for|on)? N period adverb
+    pattern: >-
+      (?:for|on|x)? N (?:period|time) (?:of? (?:article|EACH|every)|in|of filler) period | (?:for|on)? N period adverb
+      | (?:for|x) N period of? every N period
     reader: days_on
   - example: 2-3 times a day
     pattern: >-
       (?:SLASHED dash? (?:times|x) | repeats (?:(?:dash|to|or|slash) (?:repeats | N (?:times|x)))? times?
       | N (?:times|x) (?:dash|to|or) N (?:times|x) | (?:spelt|few) (?:to|or) repeats)
-      (?:route|filler|dash|stop){0,2} (?:PERIOD | period (?!N) (?!period))
+      (?:route|filler|dash|stop){0,2} (?:PERIOD | anchor N period | period (?!N|period))
     reader: times
+  - example: 1 tablet 3 a day
+    pattern: (?<=few form|spelt form|fraction form|range form) N (?:article|EACH) period
+    reader: times
+  - example: every 2 hours during the day
+    pattern: (?<=period|hourly) daytime
+    kind: irregular
+  - example: during the day
+    pattern: daytime
+    kind: time
+    name: daytime
   - example: 2.5 mg x 6 weekly  # Six tablets once a week, or six doses a week.
     pattern: (?<=unit) x N (?=adverb)
     kind: unsure
@@ -207,7 +242,7 @@ phrases:
     pattern: repeats (?=(?:in|at|anchor|with|every|article|filler){0,3} (?:time|meridiem|meals))
     reader: once
   - example: every other day
-    pattern: (?:every|on)? ordinal (?:period|time|DAY) (?<!unit period) | every N (?:time|meridiem)
+    pattern: (?:every|on)? ordinal (?:(?:or|to|dash) ordinal)? (?:period|time|DAY) (?<!unit period) | every N (?:time|meridiem)
     reader: every_other
   - example: q4-6h
     pattern: >-

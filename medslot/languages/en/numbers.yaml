@@ -34,7 +34,7 @@ tens:
 fraction:
   0.25: quarter, a quarter, one quarter, 1 quarter, one fourth, a fourth of, qtr
   0.333333333: one third, a third of
-  0.5: half, a half, one half, 1 half, hlf, ss
+  0.5: half, a half, one half, 1 half, half of one, one half of one, half of 1, hlf, ss
   0.666666667: two thirds
   0.75: three quarters, three quarter, three fourths
 glyph:

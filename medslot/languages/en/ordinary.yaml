@@ -1,5 +1,7 @@
-# Real words that would be taken for a slip of the pen ("dairy" for "daily") or for shorthand run together.
+# Real words that would be taken for a slip of the pen ("dairy" for "daily") or for shorthand run together,
+# or, by their accents, for damage.
 word: >-
+  barré, behçet, café, ménière, sjögren,
   abd, abds, actos, add, aid, ala, ale, alk, alta, alternatives, ana, anc, ant, art, ast, ate, bad, band, bay, bdi,
   beach, bear, beds, bend, bgs, big, bin, bit, bite, bled, bone, born, bother, bought, bpd, bps, bss, bud, bue, bun,
   bus, cad, calf, cane, cat, con, cone, corn, cpm, cues, dad, dairy, daisy, ddd, deals, dear, den, dic, dig, dim, dimes,

@@ -48,7 +48,7 @@ aside: >-
   previously, formerly, instead of, rather than, down from, up from, used to take, prior dose, previous dose, (was,
   repeat, repeated, goal, target, toward, towards, aim for, aiming for, avoid, check, recheck, monitor, call, contact,
   review, return, follow up, see your, seek, remove, removing, take off, discard, throw away, wait, leave on, leave for,
-  wash off, rinse off, rinse mouth, rinse your mouth, hold for, hold if, hold when, stop, stay upright, remain upright,
+  wash off, rinse off, rinse mouth, rinse your mouth, hold for, hold if, hold when, stop, stop taking, stay upright, remain upright,
   sit upright, collect, pick up, pickup, store, expires, separate from, equivalent to, drink plenty, rotate, last filled
 # After one of these, the amount that is written is not the one that is taken at a time.
 unsure: weekly total, total weekly, per week total, total per week, cumulative, lifetime
@@ -64,7 +64,7 @@ whole: whole
 retraction: sorry, i mean, i meant, make that, scratch that, correction, actually
 if: if, unless, in case of, in the event of
 take: >-
-  take, takes, taking, took, tk, tke, tak, give, gave, had, got, received, needs, requires, required, tried, chewed, use, uses, used, apply, inject, instill, instil, place, put,
+  take, takes, taking, took, tk, tke, tak, give, gave, had, got, received, needs, requires, tried, chewed, use, uses, used, apply, inject, instill, instil, place, put,
   insert, chew, dissolve, administer, swallows, drink, mix, swish, gargle, spread, sprinkle, sig, directions,
   instructions, dosage
 
@@ -76,12 +76,12 @@ slash: /
 per: per
 article: a, an
 in: in, in any
-"on": "on"
+"on": on, n
 of: of
 at: at, @
 between: between
-with: with, w/
-open: (, [, {
+with: with, w/, in addition to
+open: (, [, {, =
 close: "), ], }"
 stop: ., ;, !, •
 colon: ":"
@@ -104,4 +104,4 @@ filler: >-
   as per, early, late, mid, last thing, going to, food, water, milk, juice, meal, a meal, main meal, empty stomach,
   an empty stomach, behind ear, behind the ear, behind one ear, on top of, top of, (s), (es), 's, ’s, route, frequency,
   duration, ranging from, ranged from, range from, ranges from, varying from, told to, advised to, basis, shake well,
-  d3, vitamin d, vit d, omega 3, =, *, |, ', ’, ‘, ", “, ”, >, <, ≥, ®, ™, \, …
+  vitamin d, vit d, omega 3, *, |, ', ’, ‘, ", “, ”, >, <, ≥, ®, ™, \, …
