@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 from medslot import telemetry  # noqa: F401 (it must run before any dependency is imported)
 
 if TYPE_CHECKING:
-    from medslot.document import Document, Step
+    from medslot.document import Document
     from medslot.pipeline.extractor import Extractor
 
 __all__ = ["DEFAULT_MODEL", "extract", "load", "sig"]
@@ -43,10 +43,6 @@ def extract(text: Any, model: str | Path = DEFAULT_MODEL, **options: Any) -> Any
     return extractor.dataframe(text, **options) if is_dataframe(text) else extractor(text)
 
 
-@overload
-def sig(text: str, drug: str | None = ...) -> "list[Step]": ...
-@overload
-def sig(text: Any, **options: Any) -> Any: ...
 def sig(
     text: Any,
     drug: str | None = None,

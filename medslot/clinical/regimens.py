@@ -25,10 +25,13 @@ Offsets = Sequence[tuple[int, int]]
 
 _REACH = 80
 _CHUNK = re.compile(r"\n|[^\s]+")
+_NEXT_WORD = re.compile(r" [^\W\d]")
 _JOINED = re.compile(r"[^\W\d][-/]")
 _NUMBERS = frozenset(["few", "number", "numeral", "fraction", "glyph", "mask", "damage"])
 _NEEDS_NEXT = frozenset(["on", "slash", "adverb", "daily", "every"])
 _IDLE = frozenset(["filler", "comma", "stop", "and", "with", "article", "in", "at", "of", "to", "for", "roman"])
+_BEFORE_PROSE = _IDLE - {"at"}
+_LOOSE = {("number", True), ("damage", True), ("damage", False)}
 # A run of words before a span starts at one of these, since what comes earlier may be another drug's.
 _OPENERS = frozenset(["take", "change", "changing", "swap", "limit", "up_to", "from", "by", "maybe", "never", "total"])
 _OPENERS |= {"quantity", "numeral", "fraction", "glyph", "if"}
@@ -90,17 +93,25 @@ def _between(text: str, start: int, end: int, taken: Offsets) -> str:
     if start < 0:
         return _lead_in(text[max([first, *(other[1] for other in others)]) : end], is_first=True)
     after = _run_on(text[start : min(others[0][0] if others else last, start + _REACH)], bool(others))
+    if not after and _goes_on(text, start):
+        after = f" {GAP_MARK}"
     if end < 0:
         return after
     lead_start = max(first + len(after.removesuffix(f" {GAP_MARK}")), last - _REACH, *(other[1] for other in others))
     return f"{after.removesuffix(f' {GAP_MARK}')} {GAP_MARK} {_lead_in(text[lead_start:end])}"
 
 
+def _goes_on(text: str, end: int) -> bool:
+    """Tell whether a span's last word may belong to the word after it, as in "weekly INR"."""
+    last = text[max(end - _REACH, 0) : end].rsplit(None, 1)[-1:] if _NEXT_WORD.match(text, end) else []
+    return any(read_chunk(chunk)[-1][1].kind in _NEEDS_NEXT for chunk in last)
+
+
 def _run_on(text: str, is_cut: bool) -> str:
     """Return the known words after a span. Those after a comma belong to whatever unknown word follows them."""
     end, used, clause_end, kind, has_ended = 0, 0, None, "", False
     for match in _CHUNK.finditer(text):
-        chunk = match[0].rstrip("?") or "\n"
+        chunk = match[0].rstrip("?") or ("?" if match.start() else "\n")
         words = read_chunk(chunk) if chunk != "\n" else ()
         if not words or (has_ended and not chunk[0].islower() and words[0][1].kind not in ("take", "retraction")):
             return text[:used]
@@ -118,12 +129,13 @@ def _run_on(text: str, is_cut: bool) -> str:
                 if is_open and (clause_end is None or is_count)
                 else text[: min(used, end if clause_end is None else clause_end)]
             )
-        is_loose_number = words[-1][1].kind == "number" and len(words) == 1 and kind in _IDLE - {"at"}
+        # A lone sign, or a large number after "a" or "and", counts only if more of the direction follows.
+        is_loose = len(words) == 1 and match.start() and (words[0][1].kind, kind in _BEFORE_PROSE) in _LOOSE
         kind, has_ended = words[-1][1].kind, chunk[-1] in ".;!" or chunk != match[0]
         if kind in ("comma", "stop", "and", "with", "or", "open"):
             clause_end = match.end() if kind in ("comma", "stop") else end
         end = match.start() + len(chunk)
-        used = used if is_loose_number or all(word.kind in _IDLE for _, word in words) else end
+        used = used if is_loose or all(word.kind in _IDLE for _, word in words) else end
     return text[: min(used, clause_end if is_cut and clause_end is not None else end)]
 
 

@@ -49,7 +49,7 @@ def set_apart(placed: Placed, is_note: bool, is_judged: bool) -> Placed:
         elif kind == "limit" and (count := _limited_before(kept, after)):
             limit, has_period = _limit(phrase, kept[-count][0], kept[-1][0] if count == 2 else after)
             kept[-count:] = [(limit, kept[-count][1])]
-            resume = following[index] + 1 if has_period and count == 1 else 0.0
+            resume = following[index] + 1 if has_period and count == 1 else 0
         elif kind in _LIMITS and after.kind in _VALUES:
             is_dose = kind == "up_to" and seen.isdisjoint(["frequency", "prn", "count", "bare", "od", "time"])
             if is_dose and not is_note and not is_skipping and after.kind in AMOUNTS:

@@ -70,7 +70,8 @@ class Product:
 
 def note_product(stage: Stage, product: Product, context: Context) -> list[Word]:
     """Put what a stage says of the product into it, and return the other amounts. One in brackets is `restated`."""
-    amounts, before, is_bracketed = [], "", False
+    amounts: list[Word] = []
+    before, is_bracketed = "", False
     for phrase in stage.phrases:
         kind = phrase.kind
         if kind in ("form", "count") and phrase.name not in ("", "dose"):
@@ -153,7 +154,7 @@ def _usual_form(count: Word, stage: Stage, product: Product, route: str | None, 
         is_alone = TIMING.isdisjoint(kinds) and route not in ("oral", "sublingual") and "of" in kinds
         if is_alone or count.high > 4 or product.is_measured:
             return ""
-    is_tablet = context.is_named and route in (None, "oral", "sublingual", "enteral")
+    is_tablet = (context.is_named or bool(product.combination)) and route in (None, "oral", "sublingual", "enteral")
     is_tablet &= not any(name.partition(" ")[0] in facts["never_tablets"] for name in context.ingredients)
     has_size = product.strength or not context.is_note
     return facts["forms_by_route"].get(route) or ("tablet" if is_tablet else "dose" if has_size else "")

@@ -27,10 +27,14 @@ def _reader(function: Reader) -> Reader:
 
 
 def _phrase(kind: str, words: Words, name: str = "") -> Word:
-    """The words' numbers as one range, or else 1, with their first unit or form. A range keeps its ends as `parts`."""
+    """The words' numbers as one range, or else 1, with their first unit or form."""
     numbers = [word for word in words if word.kind in _NUMBERS] or [_ONE]
     name = name or next((word.name for word in words if word.kind in _NAMED), "")
     return Word(kind, name, numbers[0].low, numbers[-1].high)
+
+
+def _exactly(kind: str, value: float, name: str = "") -> Word:
+    return Word(kind, name, value, value)
 
 
 def _hours(words: Words) -> float:
@@ -64,12 +68,13 @@ READERS["multiplier"] = lambda words: [_phrase("count", words)]
 READERS["routes"] = lambda words: words[:1] if words[0] == words[-1] else [Word("route")]
 READERS["once"] = lambda words: [] if words[0].low == 1 else [Word("frequency", "times", words[0].low, words[0].low)]
 READERS["pack"] = lambda words: [] if words[-1].name == "g" and words[-2].low >= 15 else _measure(words)
+READERS["container"] = lambda words: [] if words[-2].name in ("g", "mL", "ounce") else _measure(words)
 READERS["diluent"] = lambda words: _measure(words) if _is_drug_amount(words) else []
 READERS["window"] = lambda words: [Word("window", words[0].kind, _phrase("", words).high * _hours(words))]
 READERS["rest"] = lambda words: [Word("rest", "", _phrase("", words).low * _hours(words) / 24)] * (_hours(words) > 1)
 READERS["loose_frequency"] = lambda words: [_once_per(words)[0]._replace(kind="loose")]
-READERS["count_and_fraction"] = lambda w: [Word("count", w[1].name, *[(w[0].low or 1) + w[-1].low] * 2)]
-READERS["mixed_number"] = lambda w: [Word("fraction", "", *[w[0].low + _slashed(w[-3:])[0].low] * 2)]
+READERS["count_and_fraction"] = lambda w: [_exactly("count", (w[0].low or 1) + w[-1].low, w[1].name)]
+READERS["mixed_number"] = lambda w: [_exactly("fraction", w[0].low + _slashed(w[-3:])[0].low)]
 
 
 def _is_drug_amount(words: Words) -> bool:
@@ -90,7 +95,7 @@ def _slashed(words: Words) -> Words:
     if len(parts) == 2 and top in (1, 2, 3) and top < bottom <= 4:
         return [Word("fraction", "", top / bottom, top / bottom, parts)]
     if len(parts) == 2 and bottom in _DAYS_BY_DENOMINATOR:
-        return [Word("days", "", *[top * _DAYS_BY_DENOMINATOR[int(bottom)]] * 2, parts)]
+        return [_exactly("days", top * _DAYS_BY_DENOMINATOR[int(bottom)])._replace(parts=parts)]
     return [Word("ratio", "", nan, nan, parts)]
 
 
@@ -115,9 +120,9 @@ def _range(words: Words) -> Words:
 
 
 @_reader
-def _measure(words: Words, kind: str = "measure") -> Words:
+def _measure(words: Words) -> Words:
     cut = next(place for place in range(len(words) - 1, -1, -1) if words[place].kind in ("unit", "ng")) + 1
-    amount, tail = _phrase(kind, words[:cut]), words[cut:]
+    amount, tail = _phrase("measure", words[:cut]), words[cut:]
     if cut > 2 or words[0].kind == "range":
         joiner = next((w.name if w.kind == "range" else w.kind for w in words if w.kind in ("range", "to", "dash")), "")
         units = [word.name for word in words if word.kind in ("unit", "ng")]
@@ -142,9 +147,8 @@ def _measure(words: Words, kind: str = "measure") -> Words:
 
 @_reader
 def _strength(words: Words) -> Words:
-    (strength,) = _measure(
-        [word for word in words[:3] if word.kind != "every"] if len(words) < 4 else words, "strength"
-    )
+    (amount,) = _measure(words)
+    strength = amount._replace(kind="strength") if amount.kind == "measure" else amount
     each = words[-1].kind in ("form", "inhalation", "doses")
     if each and words[-2].kind in _NUMBERS and words[-2].low != 1:
         return [UNSURE]
@@ -264,7 +268,7 @@ def _duration(words: Words) -> Words:
 
 @_reader
 def _moment(words: Words) -> Words:
-    """ "For 3 days before surgery" is a duration, and "an hour before" or "3 weeks ago" is none."""
+    """Only with "for" is a time before an event a duration: "for 3 days before surgery"."""
     if words[0].kind == "article" and words[-1].low == 24:
         return _once_per(words)
     return _duration(words) if words[0].kind in ("for", "x") and words[-1].kind != "offset" else []
@@ -295,7 +299,7 @@ def _doses(words: Words) -> Words:
 
 @_reader
 def _repeats(words: Words) -> Words:
-    """ "81 mg x 4" may be four tablets, or four doses."""
+    """The 4 of "81 mg x 4" may be tablets or doses."""
     return _doses(words) if words[-1].low == 1 else [_phrase("repeats", words)]
 
 

@@ -116,15 +116,16 @@ def _capped(stage: Stage, total: Dose | None, dose: Dose | None, product: Produc
         if "max_dose" not in fields:
             fields["max_dose"], fields["max_dose_unit"], fields["max_dose_hours"] = limit.high, unit, limit.low or None
         known = total or dose
-        most = (
-            dose and dose.times(limit.high, limit.high)
-            if unit == "dose"
-            else product.convert(Dose(limit.high, limit.high, unit))
-        )
+        is_times = limit.name == "dose" or not (limit.name or product.count)
+        most = dose and dose.times(limit.high, limit.high) if is_times else product.convert(Dose(0, limit.high, unit))
         if not (known and most and (most := most.to(known.unit))):
             return None
         if limit.low >= 24 or (not limit.low and total and dose and most.high > dose.high):
-            total = Dose(min(total.low, most.high), min(total.high, most.high), most.unit) if total else most
+            total = (
+                Dose(min(total.low, most.high), min(total.high, most.high), most.unit)
+                if total
+                else most._replace(low=most.high)
+            )
     return total
 
 

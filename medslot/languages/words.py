@@ -65,7 +65,8 @@ def _shortened(spelling: str) -> Iterator[str]:
 
 @cache
 def _tables() -> _Tables:
-    words, inner = dict(_MARKS), set()
+    words = dict(_MARKS)
+    inner: set[str] = set()
     phrases: dict[str, Any] = {}
     near: dict[str, set[str]] = {}
     respelt = lexicon().facts["respelt"]

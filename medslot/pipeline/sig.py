@@ -25,7 +25,10 @@ from medslot.pipeline.writers import Writer, create_writer
 logger = logging.getLogger(__name__)
 
 FORMATS = ("table", "jsonl", "csv", "parquet")
-_TEXT = ("sig(te?xt)?|freetextsig|(medication|med|order|rx)sig", "(dos(e|age))?(directions?|instructions?)(te?xt)?")
+_TEXT: tuple[str, ...] = (
+    "sig(te?xt)?|freetextsig|(medication|med|order|rx)sig",
+    "(dos(e|age))?(directions?|instructions?)(te?xt)?",
+)
 _TEXT += ("text", "dos(e|age)te?xt", "dosage")
 # The drug's cell travels as a kept column, under a name that no table has.
 _DRUG = "\0drug"
@@ -136,7 +139,7 @@ def _writer(format_name: str, keep: Sequence[str]) -> Writer:
 
 def _json_line(keep: Sequence[str], document: Document) -> list[str]:
     (medication,) = document.medications
-    known = {"drug": medication.name.text, "patient": document.patient, "date": document.date}
+    known: dict[str, Any] = {"drug": medication.name.text, "patient": document.patient, "date": document.date}
     known |= {"meta": {name: document.meta.get(name) for name in keep}}
     line = {"id": document.id, "text": document.text, "steps": to_plain(medication.steps)}
     return [json.dumps(line | {key: value for key, value in known.items() if value}, ensure_ascii=False) + "\n"]

@@ -148,6 +148,10 @@ def test_a_combination_gives_each_ingredients_amount(product):
     assert (step.dose_high, step.dose_unit, step.daily_mme) == (2, "tablet", 45)
 
 
+def test_a_maximum_with_no_unit_counts_what_the_dose_counts():
+    assert [read_direction(f"1-2 q4h, max {most} a day")[0].daily_dose_high for most in ("6", "3 doses")] == [6, 6]
+
+
 def test_each_rule_of_the_grammar_takes_its_example():
     for number, rules in enumerate(passes()):
         for place, rule in enumerate(rules.rules):

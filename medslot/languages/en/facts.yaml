@@ -68,7 +68,8 @@ forms_by_route: {inhaled: puff, nasal: spray, ophthalmic: drop, otic: drop, tran
 unsized_forms: [application, bottle, capful, drop, dropperful, pad, patch, scoop, spoonful, strip]
 
 # These never come as tablets, so a count with no form is not taken for tablets.
-never_tablets: [insulin, heparin, enoxaparin, albuterol, salbutamol, ipratropium, fluticasone, budesonide, tiotropium]
+never_tablets: [insulin, heparin, enoxaparin, albuterol, salbutamol, ipratropium, fluticasone, budesonide, tiotropium,
+  beclomethasone, mometasone, formoterol, salmeterol]
 
 # Morphine milligram equivalents of 1 mg by mouth, and of 1 mcg an hour through the skin: CDC Clinical Practice
 # Guideline for Prescribing Opioids for Pain, 2022. It gives none for buprenorphine.

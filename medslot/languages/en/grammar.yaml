@@ -101,7 +101,7 @@ phrases:
   - example: in 200 ml of water
     pattern: >-
       (?:in|with) filler* (?:MEASURE (?=of? (?:PROSE|cup)) | (?:N|article)? (?:of? article)? filler? cup)
-      | with MEASURE (?=END) | in fraction (?!UNIT|period|article)
+      | in MEASURE | with MEASURE (?=END) | in fraction (?!UNIT|period|article)
     reader: diluent
   - example: with a 10 mg tablet
     pattern: with (?:filler|article|spelt)* MEASURE form
@@ -113,7 +113,10 @@ phrases:
     pattern: (?<!in|at|every|and) filler time (?:anchor|of) (?=filler? word)
     kind: doses
   - example: 30 g tube
-    pattern: open? N dash? UNIT close? container (?<!unit container) | open MEASURE close form | N container
+    pattern: N dash? UNIT container
+    reader: container
+  - example: 100 unit/mL (3 mL) pen
+    pattern: (?<=unit) open MEASURE close (?:form|container) | N container
     kind: filler
   - example: cream 30 g
     pattern: spread comma? number unit (?!slash)
@@ -129,7 +132,7 @@ phrases:
   - example: 7 days off
     pattern: N dash? (?:form dash? REST period | period (?:form? REST | of REST)) | article period REST | REST for N period
     reader: rest
-  - example: 3 weeks on
+  - example: 3 weeks on, 1 week off
     pattern: N period on (?=(?:comma|and|then|slash)* N period REST)
     reader: duration
   - example: 30 minutes before
@@ -276,10 +279,10 @@ phrases:
   - example: a day
     pattern: (?:article|EACH) N? period | ADVERB | per_day | per_week | daily_total
     reader: once_per
-  - example: several times a day
+  - example: umpteen times a day
     pattern: times (?:(?:article|EACH) period | ADVERB)
     kind: irregular
-  - example: x 2 bid
+  - example: 5 mg x 2 bid
     pattern: (?<=unit) x N (?=route|per_day|every)
     reader: multiplier
   - example: 81 mg x 4

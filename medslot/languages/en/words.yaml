@@ -83,7 +83,7 @@ between: between
 with: with, w/, in addition to
 open: (, [, {, =
 close: "), ], }"
-stop: ., ;, !, •
+stop: ., ;, !, •, ●, ○, ◦, ▪, ■, □, ‣, ►, ➢, ✓, ✔, ☐, ☑
 colon: ":"
 
 # Words that can stand anywhere without changing a number.
