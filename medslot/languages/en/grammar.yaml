@@ -271,6 +271,9 @@ phrases:
   - example: days 2-5
     pattern: period (?:N (?:(?:through|and) N)? (?!UNIT|form|times|TIMING) | N (?=TIMING) (?<!few|spelt) | days | ratio) | first_day
     reader: numbered_days
+  - example: umpteen times a day
+    pattern: times (?:(?:article|EACH) period | ADVERB)
+    kind: irregular
   - example: x 10 days
     pattern: >-
       (?:for|x|times) filler? (?:article? (?:N more?)? dash? period | N more? time | days) course?
@@ -279,9 +282,6 @@ phrases:
   - example: a day
     pattern: (?:article|EACH) N? period | ADVERB | per_day | per_week | daily_total
     reader: once_per
-  - example: umpteen times a day
-    pattern: times (?:(?:article|EACH) period | ADVERB)
-    kind: irregular
   - example: 5 mg x 2 bid
     pattern: (?<=unit) x N (?=route|per_day|every)
     reader: multiplier
