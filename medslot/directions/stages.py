@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from medslot.directions.asides import Placed
 from medslot.directions.phrases import AMOUNTS, IRREGULAR, UNSURE
-from medslot.languages.words import Word
+from medslot.languages.words import UNKNOWN, Word
 
 TIMES = frozenset(["time", "meridiem", "clock", "meals", "meals_and_night"])
 DAYS = frozenset(["weekday", "weekdays", "other_days"])
@@ -90,8 +90,11 @@ def _join(stages: list[Stage], piece: Stage) -> None:
         piece.link = piece.link if piece.link == "alternating" else "after"
     elif piece.link == "open" and not _has_time(piece) and not (counts and counts[0].low >= _SMALLEST_PACK):
         is_apart = False
+    elif not (is_timed or counts) and last.phrases[-1] == UNKNOWN and _counts(last):
+        return  # In "one daily while on prednisolone 5 mg", the amount is another drug's.
     elif counts and not is_timed and last.phrases[-1].kind != "take":
         is_apart = False
+        piece.add([IRREGULAR] * (piece.link == "and"))
         if counts[0].high != 1:  # "For 3 days, 12 capsules" is the pack, and "weekly, 2 tablets" may be.
             is_pack = "duration" in last.kinds or counts[0].low >= _SMALLEST_PACK
             piece.phrases = [p for p in piece.phrases if p.kind not in AMOUNTS] + [UNSURE] * (not is_pack)

@@ -73,7 +73,8 @@ def _frequencies(stage: Stage, form: str) -> tuple[list[Word], bool]:
         found += stage.all("most")
     if "od" in stage.kinds and not any(f.low >= 1 for f in found) and not _is_an_eye(stage, form):
         found.append(Word("frequency", "times", 1.0, 1.0))
-    return found or ([] if stage.kinds & TIMES else stage.all("loose")), is_clear
+    is_clear &= bool(found) or not (stage.kinds & TIMES and any(f.low < 1 for f in stage.all("loose")))
+    return found or stage.all("loose"), is_clear
 
 
 def _is_an_eye(stage: Stage, form: str) -> bool:

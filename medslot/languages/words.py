@@ -24,7 +24,12 @@ class Word(NamedTuple):
 # and a value that it left out as not the regimen's.
 NAME_MARK, LIMIT_MARK, GAP_MARK, OMITTED_MARK = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
 UNKNOWN, DAMAGE, MASK = Word("word"), Word("damage"), Word("mask", "", nan, nan)
-_MARKS = {NAME_MARK: Word("name"), LIMIT_MARK: Word("limit"), GAP_MARK: UNKNOWN, OMITTED_MARK: Word("omitted")}
+_MARKS = {
+    NAME_MARK: Word("name"),
+    LIMIT_MARK: Word("limit"),
+    GAP_MARK: Word("word", "gap"),
+    OMITTED_MARK: Word("omitted"),
+}
 _MARKS |= {",": Word("comma"), "_": MASK}
 UNLISTED_KINDS = ("name", "omitted", "comma", "damage", "suspect", "few", "number", "clock", "padded")
 
@@ -177,7 +182,7 @@ def _pieces(token: str, most: int, before: str = "") -> Iterator[list[str]]:
     for end in range(len(token), 0, -1) if most else ():
         piece, rest = token[:end], token[end:]
         kind = words.get(piece, UNKNOWN).kind
-        if kind not in ("word", "filler") and (end > 1 or kind in ("every", "x", "glyph") or before == "every"):
+        if kind not in ("word", "filler") and (end > 1 or kind in ("every", "x", "glyph") or before in ("every", "x")):
             yield from ([piece, *others] for others in (_pieces(rest, most - 1, kind) if rest else [[]]))
 
 

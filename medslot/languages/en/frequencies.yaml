@@ -47,7 +47,7 @@ time:
   afternoon: afternoon, afternoons
   evening: >-
     evening, evenings, eve, qpm, dinner, dinnertime, dinner time, supper, suppertime, supper time, teatime, tea time,
-    at tea, evening meal, evening meals
+    at tea, after tea, before tea, evening meal, evening meals
   night: >-
     night, nights, nite, nightly, qnightly, nighttime, night time, bedtime, bed time, bed, hs, h s, qhs, q h s, qn, nocte,
     noct, noc, omni nocte, before sleep, before sleeping, retiring, midnight

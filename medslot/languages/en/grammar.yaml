@@ -263,7 +263,7 @@ phrases:
     pattern: (?<=unit|form|comma) (?:DIGITS|spelt) adverb
     reader: numbered_adverb
   - example: daily, weekly INR
-    pattern: (?<=comma|stop|and|with|open) ADVERB (?=word|suspect|aside)
+    pattern: (?:(?<=comma|stop|and|with|open|daily) | (?<=daily dash)) ADVERB (?=word|suspect|aside|quantity|container)
     reader: loose_frequency
   - example: days 1-21 of 28
     pattern: period N (?:through N)? (?:of|every) (?:article|every)? DIGITS dash? period? reading?
