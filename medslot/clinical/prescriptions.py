@@ -2,49 +2,58 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import isclose
 
+from medslot.clinical.doses import Steps, agree, are_comparable, has_dose, is_close, sizes
 from medslot.clinical.same_drug import are_other_products
 from medslot.document import Medication, Step
+from medslot.languages.lexicon import lexicon
 
 DISAGREE = "mentions disagree"
 UNSTATED = "changed to a dose that is not stated"
+UNREAD = "the dose was not read as a number"
+DOSE_CHANGES = ("increase", "decrease")
 
+_DECISIONS = ("start", *DOSE_CHANGES)
 # Real notes run two or three side by side; more is a disagreement, and costs time.
 _MOST_SIDE_BY_SIDE = 8
+_MOST_STEPS = 32
 
 
 @dataclass(frozen=True, slots=True)
 class Regimen:
-    """How a drug is taken. `mentions` decide it; `doubt` says why a dose that the note gives is not in `steps`."""
+    """How a drug is taken. `mentions` decide it, and `doubt` says why the dose is unknown, if not by silence."""
 
     steps: tuple[Step, ...]
     mentions: tuple[Medication, ...]
     doubt: str | None = None
 
 
-def restate(running: Sequence[Regimen], mention: Medication, is_later: bool) -> list[Regimen]:
-    """Return what runs after an active mention. `is_later` says that it speaks of a later time than all that runs."""
-    new = Regimen(tuple(mention.steps), (mention,))
-    is_changed = mention.action in ("increase", "decrease")
+def regimen_of(mention: Medication) -> Regimen:
+    """Return what one mention says."""
+    doubt = None
+    if not has_dose(mention.steps) and not any(step.rate_high for step in mention.steps):
+        is_stated = any(span.role in (None, "dose") for span in mention.dose)
+        doubt = UNREAD if is_stated else UNSTATED if mention.action in DOSE_CHANGES else None
+    return Regimen(tuple(mention.steps), (mention,), doubt)
+
+
+def restate(running: Sequence[Regimen], mention: Medication) -> list[Regimen]:
+    """Return what runs after an active mention."""
+    new = regimen_of(mention)
     if not running:
         return [new]
-    rivals = [old for old in running if not _is_beside(old, mention, is_later)]
+    # What happens in the course of a stay happens in turn, whereas a list or a plan speaks of one moment.
+    is_later = mention.when == "during" or not any(_is_as_late(old, mention) for old in running)
+    if is_later and not new.doubt and len(running) > 1 and agree(_side_by_side(running), new.steps):
+        return [_fuller(old, new) if agree(old.steps, new.steps) and len(new.steps) < 2 else old for old in running]
+    rivals = [old for old in running if not _is_beside(old, mention)]
     if not rivals:
-        return [*running, new] if len(running) < _MOST_SIDE_BY_SIDE else [replace(new, steps=(), doubt=DISAGREE)]
-    if not _has_dose(mention.steps) and (is_changed or mention.dose) and is_later:
-        new = replace(new, doubt=UNSTATED if is_changed else None)
-    elif agreeing := next((old for old in rivals if not old.doubt and _agree(old.steps, new.steps)), None):
-        is_fuller = _detail(new.steps) > _detail(agreeing.steps)
-        new = new if is_fuller else replace(agreeing, mentions=(*agreeing.mentions[:1], mention))
-        rivals = [agreeing]
-    elif not _has_dose(mention.steps) and (not is_later or _detail(new.steps) == 0):
-        return list(running)
-    elif not (is_later or is_changed or mention.action == "start" or rivals[0].doubt == UNSTATED):
-        if rivals[0].mentions[0].action in ("increase", "decrease") and not rivals[0].doubt:
-            return list(running)
-        new = Regimen((), (rivals[0].mentions[0], mention), DISAGREE)
-    return [*(old for old in running if not any(old is rival for rival in rivals)), new]
+        return [*running, new] if len(running) < _MOST_SIDE_BY_SIDE else [Regimen((), (mention,), DISAGREE)]
+    if not is_later:
+        same = [old for old in rivals if _is_as_late(old, mention)]
+        rivals = [old for old in same if agree(old.steps, new.steps)][:1] or same or rivals
+    settled = _succeed(rivals[0], new) if not _is_as_late(rivals[0], mention) or is_later else _settle(rivals[0], new)
+    return [*(old for old in running if not any(old is rival for rival in rivals)), settled]
 
 
 def end(running: Sequence[Regimen], mention: Medication) -> list[Regimen]:
@@ -53,7 +62,7 @@ def end(running: Sequence[Regimen], mention: Medication) -> list[Regimen]:
         old
         for old in running
         if (are_other_products(old.mentions[0], mention) and (len(running) > 1 or _is_as_late(old, mention)))
-        or (_is_as_late(old, mention) and old.mentions[0].action and not _agree(old.steps, mention.steps))
+        or (_is_as_late(old, mention) and old.mentions[0].action and not agree(old.steps, mention.steps))
     ]
 
 
@@ -62,53 +71,77 @@ def combine(running: Sequence[Regimen]) -> Regimen | None:
     if len(running) < 2:
         return running[0] if running else None
     doubt = next((regimen.doubt for regimen in running if regimen.doubt), None)
-    steps = (step if step.stage else replace(step, stage=1) for regimen in running for step in regimen.steps)
-    return Regimen(() if doubt else tuple(steps), tuple(m for regimen in running for m in regimen.mentions), doubt)
+    return Regimen(() if doubt else _side_by_side(running), tuple(m for old in running for m in old.mentions), doubt)
+
+
+def _succeed(old: Regimen, new: Regimen) -> Regimen:
+    """A later mention replaces an earlier one, unless it only repeats a part of it."""
+    is_other = are_other_products(old.mentions[0], new.mentions[0]) or not are_comparable(old.steps, new.steps)
+    is_changed = new.mentions[0].action in DOSE_CHANGES or (new.doubt and not old.doubt)
+    return new if is_other or is_changed or not agree(old.steps, new.steps) else _fuller(old, new)
+
+
+def _settle(old: Regimen, new: Regimen) -> Regimen:
+    """Of two mentions of one moment, that which starts or changes the drug settles its dose."""
+    first, second = old.mentions[0], new.mentions[0]
+    is_old_decided, is_new_decided = (m.when == second.when and m.action in _DECISIONS for m in (first, second))
+    if old.doubt == DISAGREE:
+        return new if is_new_decided and has_dose(new.steps) and not is_old_decided else old
+    # "10 mg" may be the strength of "two tablets".
+    is_plain = are_comparable(old.steps, new.steps) or any(step.dose_high == 1 for step in (*old.steps, *new.steps))
+    if (is_plain and agree(old.steps, new.steps)) or not (has_dose(old.steps) and has_dose(new.steps)):
+        return _fuller(old, new)
+    if (totals := sizes(old.steps, new.steps)) and is_close(*totals):
+        return max(old, new, key=lambda regimen: (len(regimen.steps), regimen.steps[0].per_day_high or 0))
+    if is_old_decided and is_new_decided and second.when == "plan":
+        if old.steps[-1].days and len(old.steps) < _MOST_STEPS:
+            return Regimen(_in_turn(old.steps, new.steps), (*old.mentions, second))
+    elif is_old_decided or is_new_decided:
+        return new if is_new_decided else old
+    return Regimen((), (first, second), DISAGREE)
+
+
+def _fuller(old: Regimen, new: Regimen) -> Regimen:
+    """Take a regimen whole from one mention: a dose from one and a frequency from another was never prescribed."""
+    if _detail(new) > _detail(old):
+        return new
+    return replace(old, mentions=(*old.mentions[: max(len(old.mentions) - 1, 1)], *new.mentions))
+
+
+def _detail(regimen: Regimen) -> tuple[int, ...]:
+    is_measured = any(lexicon().ucum(step.dose_unit or "") for step in regimen.steps)
+    keys = ("dose_high", "daily_dose_high", "amounts", "per_day_high", "rate_high", "days", "as_needed", "route")
+    return is_measured, *(sum(bool(getattr(step, key)) for step in regimen.steps) for key in keys), bool(regimen.doubt)
 
 
 def _is_as_late(old: Regimen, mention: Medication) -> bool:
     return old.mentions[-1].when == mention.when
 
 
-def _is_beside(old: Regimen, mention: Medication, is_later: bool) -> bool:
+def _is_beside(old: Regimen, mention: Medication) -> bool:
     """A rescue dose goes beside a regular one. So does, in one list, an evening dose or another product."""
-    if not (_has_dose(old.steps) and _has_dose(mention.steps)) or _agree(old.steps, mention.steps):
+    if not (has_dose(old.steps) and has_dose(mention.steps)):
+        return False
+    is_one_list = _is_as_late(old, mention) and mention.when != "during"
+    if is_one_list and are_other_products(old.mentions[0], mention):
+        return True
+    if agree(old.steps, mention.steps):
         return False
     first, second = old.steps[0], mention.steps[0]
-    if first.as_needed != second.as_needed and first.dose_low != second.dose_low:
-        return True
+    if first.as_needed != second.as_needed and mention.action not in DOSE_CHANGES:
+        return is_one_list or first.dose_low != second.dose_low
     for key in ("times_of_day", "weekdays"):
         these, those = ({time for step in steps for time in getattr(step, key)} for steps in (old.steps, mention.steps))
         if these and those and these.isdisjoint(those):
-            return not is_later or mention.action is not None
-    return not is_later and are_other_products(old.mentions[0], mention)
+            return is_one_list or (mention.action is not None and first.dose_low != second.dose_low)
+    return False
 
 
-def _has_dose(steps: Sequence[Step]) -> bool:
-    return any(step.dose_low is not None or step.daily_dose_high is not None for step in steps)
+def _side_by_side(running: Sequence[Regimen]) -> tuple[Step, ...]:
+    return tuple(step if step.stage else replace(step, stage=1) for regimen in running for step in regimen.steps)
 
 
-def _detail(steps: Sequence[Step]) -> int:
-    return sum(
-        8 * (step.dose_low is not None)
-        + 4 * (step.daily_dose_high is not None)
-        + 2 * (step.per_day_high is not None)
-        + (step.days is not None)
-        for step in steps
-    )
-
-
-def _agree(one: Sequence[Step], other: Sequence[Step]) -> bool:
-    """Tell whether the shorter regimen says nothing against the longer."""
-    shorter, longer = sorted((one, other), key=len)
-    return all(any(steps_agree(step, rival) for rival in longer) for step in shorter)
-
-
-def steps_agree(one: Step, other: Step) -> bool:
-    if one.dose_unit and other.dose_unit and one.dose_unit != other.dose_unit:
-        return False
-    keys = ("dose_low", "dose_high", "per_day_high", "daily_dose_high", "rate_high")
-    pairs = ((getattr(one, key), getattr(other, key)) for key in keys)
-    if not all(isclose(a, b, rel_tol=0.01) for a, b in pairs if a is not None and b is not None):
-        return False
-    return not (one.times_of_day and other.times_of_day and set(one.times_of_day).isdisjoint(other.times_of_day))
+def _in_turn(first: Steps, then: Steps) -> tuple[Step, ...]:
+    last = first[-1].stage or 1
+    earlier = (replace(step, stage=step.stage or 1) for step in first)
+    return *earlier, *(replace(step, stage=last + (step.stage or 1)) for step in then)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from medslot.clinical.concepts.names import fold
-from medslot.clinical.prescriptions import Regimen, combine, end, restate, steps_agree
-from medslot.clinical.regimens import read_medication
-from medslot.clinical.same_drug import concept_of, group_by_drug, is_class
+from medslot.clinical.doses import agree, has_dose, is_close, sizes
+from medslot.clinical.prescriptions import DOSE_CHANGES, Regimen, combine, end, regimen_of, restate
+from medslot.clinical.same_drug import are_other_products, concept_of, group_by_drug, is_class, narrowest_concept
+from medslot.directions import read_direction
 from medslot.document import WHENS, Concept, Document, Medication, Span, Step
 
 Change = Literal[
@@ -16,9 +17,7 @@ Change = Literal[
 ]  # fmt: skip
 CHANGES: tuple[Change, ...] = get_args(Change)
 
-_ENDS = ("stopped", "held", "not_taken")
-_DOSE_CHANGES = ("increase", "decrease")
-_SHORTEST_FULL_LIST = 3
+_SHORTEST_LIST = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,120 +60,122 @@ class Entry:
 
 def reconcile(document: Document, *, classes: bool = False) -> list[Entry]:
     """Return an entry for each drug of a note, in the order of first mention. Classes are left out unless asked for."""
-    drugs = group_by_drug([_placed(mention) for mention in document.medications])
-    entries = [_entry(mentions, document.text) for mentions in drugs]
-    named = [entry for entry in entries if not is_class(entry.concept)]
-    if _has_full_list(named):
-        entries = [_left_off(entry) if _is_unlisted(entry) else entry for entry in entries]
-    return [entry for entry in entries if classes or not is_class(entry.concept)]
+    drugs = [[_placed(m, m is drug[0]) for m in drug] for drug in group_by_drug(document.medications)]
+    concepts = [narrowest_concept(mentions) for mentions in drugs]
+    named = [mentions for mentions, concept in zip(drugs, concepts, strict=True) if not is_class(concept)]
+    has_plan = sum(any(m.when == "plan" and m.status == "active" for m in drug) for drug in named) >= _SHORTEST_LIST
+    is_visit = not any(mention.when == "during" for mention in document.medications)
+    entries = [
+        _entry(mentions, concept, has_plan, is_visit)
+        for mentions, concept in zip(drugs, concepts, strict=True)
+        if classes or not is_class(concept)
+    ]
+    if has_plan and _has_full_list(entries):
+        return [replace(e, after=None, change="stopped", is_left_off=True) if _is_unlisted(e) else e for e in entries]
+    return entries
 
 
-def _placed(mention: Medication) -> Medication:
+def _placed(mention: Medication, is_first: bool) -> Medication:
     """Records made by hand may lack a status or a time."""
     if mention.status and mention.when:
         return mention
-    is_decision = mention.action or mention.status in ("stopped", "held", "possible")
+    is_decision = not is_first or mention.action or mention.status in ("stopped", "held", "possible")
     when = mention.when or ("plan" if is_decision else "current")
     return replace(mention, status=mention.status or "active", when=when)
 
 
-def _entry(mentions: list[Medication], text: str) -> Entry:
-    told = (
-        sorted((m for m in mentions if m.same_as is None), key=lambda m: WHENS.index(m.when or "current")) or mentions
-    )
-    events = [m for m in told if m.when in ("during", "plan") and (m.status == "active" or m.status in _ENDS)]
-    arrival = _on_arrival([m for m in told if m.when == "current"])
-    before = combine(arrival or _implied(events, text))
-    running = arrival or ([before] if before else [])
+def _entry(mentions: list[Medication], concept: Concept | None, has_plan: bool, is_visit: bool) -> Entry:
+    told = [m for when in WHENS for m in mentions if m.when == when and (m.same_as is None or m.steps)] or mentions
+    events = [m for m in told if m.when in ("during", "plan") and m.status not in ("allergy", "possible")]
+    running = _on_arrival([m for m in told if m.when == "current"])
+    if not running:
+        running = _implied(events)
+    elif is_visit and len(running) == 1 and not (has_dose(running[0].steps) or running[0].doubt):
+        # In a stay, the dose that is continued may be the ward's and not that at home.
+        running = [old for old in _implied(events) if has_dose(old.steps)] or running
+    before = combine(running)
     for mention in events:
-        running = _follow(running, mention)
-    if not before and running and not _goes_on(events):
-        running = []
-    after = combine(running)
+        if mention.status != "active":
+            running = end(running, mention)
+        elif not (before and running and _is_one_off(mention)):
+            running = restate(running, mention)
+    after = combine(running) if before or _goes_on(events, has_plan) else None
     change, deciding = _change(before, after, events, told)
-    concepts = [concept for mention in mentions if (concept := concept_of(mention))]
-    # The name is that of the product now taken, and the concept the narrowest: "Lantus", not "insulin".
-    concept = max(concepts, key=lambda one: (len(one.ingredients), one.name not in one.classes), default=None)
-    name = next((m for m in mentions if concept_of(m) == concept), mentions[0]).name.text
-    return Entry(name, concept, tuple(mentions), change, before, after, deciding)
-
-
-def _follow(running: list[Regimen], mention: Medication) -> list[Regimen]:
-    if mention.status != "active":
-        return end(running, mention)
-    # What happens in the course of a stay happens in turn, whereas a list or a plan speaks of one moment.
-    is_later = mention.when == "during" or all(old.mentions[-1].when != mention.when for old in running)
-    return restate(running, mention, is_later)
+    named = next(mention for mention in mentions if concept_of(mention) == concept)
+    if after and len(running) > 1:
+        named = min(after.mentions, key=lambda mention: len(mention.name.text))
+    elif after and are_other_products(named, after.mentions[0]):
+        named = after.mentions[0]
+    return Entry(named.name.text, concept, tuple(mentions), change, before, after, deciding)
 
 
 def _on_arrival(mentions: Sequence[Medication]) -> list[Regimen]:
+    """Where one mention has the drug taken and a later one stopped, the surer counts."""
     running: list[Regimen] = []
     sureness = 0.0
     for mention in mentions:
         if mention.status == "active":
-            running, sureness = _follow(running, mention), max(sureness, mention.status_score or 1)
+            running, sureness = restate(running, mention), max(sureness, mention.status_score or 1)
         elif mention.status in ("stopped", "held") and (mention.status_score or 1) >= sureness:
             running = end(running, mention)
     return running
 
 
-def _implied(events: Sequence[Medication], text: str) -> list[Regimen]:
+def _implied(events: Sequence[Medication]) -> list[Regimen]:
     """A drug that the encounter first continues, changes or stops was being taken."""
-    if not events:
-        return []
-    first = events[0]
-    if first.action in _DOSE_CHANGES:
-        return [Regimen(_former_steps(first, text), (first,))]
-    if first.action == "continue" or first.status in ("stopped", "held"):
-        return [Regimen(tuple(first.steps), (first,))]
-    return []
+    if events and events[0].status == "active" and events[0].action in DOSE_CHANGES:
+        return [Regimen(_former_steps(events[0]), (events[0],))]
+    return [regimen_of(events[0])] if events and _was_running(events[0]) else []
 
 
-def _former_steps(mention: Medication, text: str) -> tuple[Step, ...]:
+def _former_steps(mention: Medication) -> tuple[Step, ...]:
     """In "increase from 10 mg to 20 mg daily" the frequency is both regimens'."""
-    dose, frequency = (
-        [replace(s, role="dose") for s in spans if s.role == "old"] for spans in (mention.dose, mention.frequency)
-    )
-    if not dose and not frequency:
-        return ()
-    former = replace(
-        mention,
-        dose=dose or [span for span in mention.dose if span.role == "dose"],
-        frequency=frequency or [span for span in mention.frequency if span.role == "dose"],
-        duration=[],
-    )
-    taken = sorted((span.start, span.end) for _, span in mention.attributes())
-    return tuple(read_medication(former, text, taken))
+    old = [[span for span in spans if span.role == "old"] for spans in (mention.dose, mention.frequency)]
+    new = [[span for span in spans if span.role == "dose"] for spans in (mention.dose, mention.frequency)]
+    # What several new steps say cannot be shared out among the old ones.
+    spans = [span for was, now in zip(old, new, strict=True) for span in was or now * (len(mention.steps) < 2)]
+    words = " ".join(span.text for span in sorted(spans, key=lambda span: span.start))
+    return tuple(read_direction(words, mention.name.text)) if any(old) else ()
 
 
-def _goes_on(events: Sequence[Medication]) -> bool:
-    """What was only given in the encounter ends with it."""
-    return any(m.status == "active" and (m.when == "plan" or m.action == "continue") for m in events)
+def _was_running(mention: Medication) -> bool:
+    return mention.status in ("stopped", "held") or (mention.status == "active" and mention.action == "continue")
+
+
+def _is_one_off(mention: Medication) -> bool:
+    """A dose on the ward does not replace that at home."""
+    return mention.when == "during" and mention.action in (None, "start") and not _is_scheduled(mention)
+
+
+def _is_scheduled(mention: Medication) -> bool:
+    return has_dose(mention.steps) and any(step.per_day_high for step in mention.steps)
+
+
+def _goes_on(events: Sequence[Medication], has_plan: bool) -> bool:
+    """What was only given ends with the encounter. What was started there goes on, unless a plan lists other drugs."""
+    return any(m.status == "active" and (m.when == "plan" or (m.action and not has_plan)) for m in events)
 
 
 def _has_full_list(entries: Sequence[Entry]) -> bool:
     """A plan that lists most home drugs again, with no word on what to do, is a list of all that is to be taken."""
-    home = [entry for entry in entries if entry.before and entry.after]
+    home = [entry for entry in entries if entry.before and entry.after and not is_class(entry.concept)]
     relisted = [e for e in home if any(m.when == "plan" and m.status == "active" and not m.action for m in e.mentions)]
-    return len(relisted) >= _SHORTEST_FULL_LIST and 2 * len(relisted) >= len(home)
+    return len(relisted) >= _SHORTEST_LIST and 2 * len(relisted) >= len(home)
 
 
 def _is_unlisted(entry: Entry) -> bool:
-    return bool(entry.before and entry.after) and not any(mention.when == "plan" for mention in entry.mentions)
-
-
-def _left_off(entry: Entry) -> Entry:
-    return replace(entry, after=None, change="stopped", is_left_off=True)
+    is_planned = any(mention.when == "plan" for mention in entry.mentions)
+    return bool(entry.before and entry.after) and not is_planned and not is_class(entry.concept)
 
 
 def _change(
     before: Regimen | None, after: Regimen | None, events: Sequence[Medication], told: Sequence[Medication]
 ) -> tuple[Change, Medication]:
     if before and after:
-        changes = [m for m in events if m.status == "active" and m.action in _DOSE_CHANGES]
-        change = _compare(before.steps, after.steps)
-        if changes and change in (None, "changed"):
-            return "increased" if changes[-1].action == "increase" else "decreased", changes[-1]
+        said = [m for m in events if m.status == "active" and m.action in DOSE_CHANGES]
+        change = _compare(before, after)
+        if said and (change == "changed" or (not change and not (said[-1].when == "during" and events[-1].steps))):
+            return "increased" if said[-1].action == "increase" else "decreased", said[-1]
         return change or "continued", after.mentions[0 if change else -1]
     if after:
         return "started", after.mentions[0]
@@ -188,24 +189,15 @@ def _change(
     return "past" if last.status in ("active", "stopped", None) else last.status, last
 
 
-def _compare(before: Sequence[Step], after: Sequence[Step]) -> Change | None:
+def _compare(before: Regimen, after: Regimen) -> Change | None:
     """Return how two regimens differ, or None if they state nothing that does."""
-    if not before or not after or before == after:
+    if before is after:
         return None
-    if len(before) == len(after) and all(any(steps_agree(old, new) for new in after) for old in before):
-        return None
-    if len({step.dose_unit for step in (*before, *after)}) == 1:
-        old, new = (_first_stage(steps) for steps in (before, after))
-        for key in ("daily_dose_high", "dose_high"):
-            sizes = [[getattr(step, key) for step in steps] for steps in (old, new)]
-            if all(map(all, sizes)):
-                was, now = map(sum, sizes)
-                return "increased" if now > was else "decreased" if now < was else "changed"
-    return "changed"
-
-
-def _first_stage(steps: Sequence[Step]) -> list[Step]:
-    return [step for step in steps if step.stage == steps[0].stage]
+    old, new = before.steps, after.steps
+    if agree(old, new) and (len(old) == len(new) or not (has_dose(old) and has_dose(new))):
+        return "changed" if are_other_products(before.mentions[0], after.mentions[0]) else None
+    totals = sizes(old, new)
+    return "changed" if not totals or is_close(*totals) else "increased" if totals[1] > totals[0] else "decreased"
 
 
 def _distinct(spans: Iterable[Span]) -> list[Span]:

@@ -14,6 +14,12 @@ def concept_of(mention: Medication) -> Concept | None:
     return mention.concept or identify(mention.name.text)
 
 
+def narrowest_concept(mentions: Sequence[Medication]) -> Concept | None:
+    """Return the concept of one drug's mentions: that of "Lantus", not of "insulin"."""
+    concepts = filter(None, map(concept_of, mentions))
+    return max(concepts, key=lambda one: (len(one.ingredients), one.name not in one.classes), default=None)
+
+
 def is_class(concept: Concept | None) -> bool:
     return concept is not None and bool(concept.classes) and not concept.ingredients
 

@@ -10,7 +10,7 @@ from medslot.errors import ConfigError, FormatError
 
 _ABOUT_A_NOTE = (
     "con$|type|title|status|code|name|author|category|class|kind|label|subject|format|reason|source|specialty|service"
-    "|dept|department|date|header|heading|desc|display|lang|^has|^is"
+    "|dept|department|date|header|heading|desc|display|lang|^has|^is|^step"
 )
 _TEXT = (
     "text",

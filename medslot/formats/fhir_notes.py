@@ -38,11 +38,11 @@ def with_fhir_notes(values: Iterable[tuple[str, Any]], name: str, options: ReadO
         if not (isinstance(value, dict) and "resourceType" in value) or isinstance(value.get("text"), str):
             yield place, value
             continue
-        resources = list(_resources(value))
-        binaries = {_bare(r.get("id")): r for r in resources if r.get("resourceType") == "Binary"}
+        resources = list(resources_in(value))
+        binaries = {bare_id(r.get("id")): r for r in resources if r.get("resourceType") == "Binary"}
         for resource in resources:
-            key = shown_id(_first(resource, "id") or "") or place
-            if _first(resource, "resourceType") not in _DATES:
+            key = shown_id(first_text(resource, "id") or "") or place
+            if first_text(resource, "resourceType") not in _DATES:
                 counts["with no note"] += resource.get("resourceType") != "Binary"
             elif "entered-in-error" in (resource.get("status"), resource.get("docStatus")):
                 options.remark(f"skipped {key}: entered in error")
@@ -61,34 +61,35 @@ def with_fhir_notes(values: Iterable[tuple[str, Any]], name: str, options: ReadO
         options.remark(f"{name}: skipped {count:,} FHIR resource{'' if count == 1 else 's'} {kind}")
 
 
-def _resources(value: Json) -> Iterator[Json]:
+def resources_in(value: Json) -> Iterator[Json]:
     waiting = [value]
     while waiting:
         resource = waiting.pop()
         if resource.get("resourceType") != "Bundle":
             yield resource
             continue
-        for entry in reversed(_objects(resource.get("entry"))):
+        for entry in reversed(objects_in(resource.get("entry"))):
             # In a transaction, a resource may be known only by its entry's address.
-            waiting += [{"id": _bare(entry.get("fullUrl"))} | inner for inner in _objects(entry.get("resource"))]
+            waiting += [{"id": bare_id(entry.get("fullUrl"))} | inner for inner in objects_in(entry.get("resource"))]
 
 
 def _note(resource: Json, binaries: dict[str, Json], encoding: str | None) -> Json:
-    attachments = _objects(resource.get("presentedForm"))
+    attachments = objects_in(resource.get("presentedForm"))
     attachments += [
-        item for content in _objects(resource.get("content")) for item in _objects(content.get("attachment"))
+        item for content in objects_in(resource.get("content")) for item in objects_in(content.get("attachment"))
     ]
-    binaries = binaries | {_bare(inner.get("id")): inner for inner in _objects(resource.get("contained"))}
+    binaries = binaries | {bare_id(inner.get("id")): inner for inner in objects_in(resource.get("contained"))}
     attachments = [
-        item if item.get("data") else item | binaries.get(_bare(item.get("url")) or "#", {}) for item in attachments
+        item if item.get("data") else item | binaries.get(bare_id(item.get("url")) or "#", {}) for item in attachments
     ]
-    conclusion = None if attachments else _first(resource, "conclusion")
+    conclusion = None if attachments else first_text(resource, "conclusion")
     return {
-        "id": _first(resource, "id"),
+        "id": first_text(resource, "id"),
         "text": conclusion or _attached_text(attachments, encoding),
-        "patient": _bare(_first(resource, "subject.reference")) or _first(resource, "subject.identifier.value"),
-        "date": _first(resource, *_DATES[resource["resourceType"]]),
-        **{column: _first(resource, *paths) for column, paths in _OTHER_COLUMNS.items()},
+        "patient": bare_id(first_text(resource, "subject.reference"))
+        or first_text(resource, "subject.identifier.value"),
+        "date": first_text(resource, *_DATES[resource["resourceType"]]),
+        **{column: first_text(resource, *paths) for column, paths in _OTHER_COLUMNS.items()},
     }
 
 
@@ -108,7 +109,7 @@ def _attached_text(attachments: list[Json], encoding: str | None) -> str:
 
 def _media_type(attachment: Json) -> Message:
     media = Message()
-    media["Content-Type"] = " ".join((_first(attachment, "contentType") or "text/plain").split())
+    media["Content-Type"] = " ".join((first_text(attachment, "contentType") or "text/plain").split())
     return media
 
 
@@ -122,20 +123,20 @@ def _decoded(data: str, media: Message, encoding: str | None) -> str:
     return decode(content, "its attachment", encoding or (None if charset in ("ascii", "iso8859-1") else charset))
 
 
-def _bare(reference: Any) -> str:
+def bare_id(reference: Any) -> str:
     return _REFERENCE.sub("", reference[:1000]) if isinstance(reference, str) else ""
 
 
-def _objects(value: Any) -> list[Json]:
+def objects_in(value: Any) -> list[Json]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
-def _first(resource: Json, *paths: str) -> str | None:
+def first_text(resource: Json, *paths: str) -> str | None:
     """Return the first string at any of some dotted paths, taking the first item of each list on the way."""
     for path in paths:
         value: Any = resource
         for key in path.split("."):
-            value = next(iter(_objects(value)), {}).get(key)
+            value = next(iter(objects_in(value)), {}).get(key)
         if value and isinstance(value, str):
             return value
     return None

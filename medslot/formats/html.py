@@ -23,10 +23,9 @@ class Piece(NamedTuple):
 
 
 def format_header() -> str:
-    """Return the page up to its first note. Its policy lets the browser run this page's script and load nothing."""
-    style, script = _asset("page.css"), _asset("page.js")
-    policy = f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
-    return str(_template().header(style, script, policy, STATUSES, MEDICATION_LABELS))
+    """Return the page up to its first note."""
+    style, script = asset("page.css"), asset("page.js")
+    return str(_template().header(style, script, policy(style, script), STATUSES, MEDICATION_LABELS))
 
 
 def format_note(document: Document) -> str:
@@ -41,8 +40,13 @@ def format_footer() -> str:
     return str(_template().footer())
 
 
-@cache
 def _template() -> Any:
+    return load_template("page.html")
+
+
+@cache
+def load_template(name: str) -> Any:
+    """Return the macros of a template in the folder `page`. They escape all that they are given."""
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
@@ -52,10 +56,16 @@ def _template() -> Any:
         "known_labels": MEDICATION_LABELS,
         "uncertain_below": UNCERTAIN_BELOW,
     }
-    return environment.from_string(_asset("page.html")).module
+    return environment.from_string(asset(name)).module
 
 
-def _asset(name: str) -> str:
+def policy(style: str, script: str) -> str:
+    """Return the policy that lets a browser use a page's own style and script, and load nothing."""
+    return f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
+
+
+def asset(name: str) -> str:
+    """Return a file of the folder `page`."""
     return files(__package__).joinpath("page", name).read_text(encoding="utf-8")
 
 

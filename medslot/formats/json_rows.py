@@ -24,7 +24,7 @@ _LABELS = ("entities", "slots", "medications")
 
 def read_json(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOptions) -> Iterator[Record | Failure]:
     """Yield each object's cells, with its `meta`, and under `labelled` whether the file is a corpus with labels."""
-    objects = with_fhir_notes(_json_values(text_lines(stream, name, options.encoding), name), name, options)
+    objects = with_fhir_notes(json_values(text_lines(stream, name, options.encoding), name), name, options)
     head = list(islice(objects, _HEAD))
     first = [(place, value) for place, value in head if isinstance(value, dict)]
     # Spark leaves out the keys whose value is null, so no single object shows all the columns.
@@ -71,7 +71,7 @@ def _has_labels(value: dict[str, Any]) -> bool:
     )
 
 
-def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[str, Any]]:
+def json_values(lines: Iterator[str], name: str) -> Iterator[tuple[str, Any]]:
     numbered = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
     head = list(islice(numbered, 1))
     opening = head[0][1].strip() if head else ""

@@ -31,20 +31,20 @@ def table_notes(records: Iterable[Record | Failure], dates: DateColumn, options:
         if isinstance(note, Failure):
             yield note
             continue
-        if patient := _present(cells.get("patient")):
+        if patient := present(cells.get("patient")):
             if _ROUNDED.fullmatch(patient):  # It stands for many patients.
                 lost.setdefault("no patient, because a spreadsheet rounded the number", [place, 0])[1] += 1
             else:
-                note.patient = _WRAPPED.sub(r"\1\2", patient) if _WRAPPED.fullmatch(patient) else patient
-        if options.with_dates and (date := _present(cells.get("date"))):
+                note.patient = unwrapped(patient)
+        if options.with_dates and (date := present(cells.get("date"))):
             note.date = dates.read(date, place)
             if note.date is None:
                 lost.setdefault("no date, because the cell is not a whole date", [place, 0])[1] += 1
-        line = _present(cells.get("line")) or ""
+        line = present(cells.get("line")) or ""
         number = float(line) if _LINE_NUMBER.fullmatch(line) else None
         if "line" in cells and "id" in cells and (note.id or number is not None):
             note.text = "" if note.text in ("NULL", "\\N") else note.text
-            yield Piece(note, number, _present(cells.get("version")) or "", place)
+            yield Piece(note, number, present(cells.get("version")) or "", place)
         else:
             yield note
     for cause, (place, count) in lost.items():
@@ -70,6 +70,12 @@ def _note(record: Record, options: ReadOptions) -> Note:
     return note
 
 
-def _present(value: Any) -> str | None:
+def unwrapped(key: str) -> str:
+    """Return an id without what Excel or pandas put around it."""
+    return _WRAPPED.sub(r"\1\2", key) if _WRAPPED.fullmatch(key) else key
+
+
+def present(value: Any) -> str | None:
+    """Return a cell as text, or None if it holds one of the usual words for nothing."""
     text = cell_text(value).strip()
     return None if text.lower() in _NULL else text

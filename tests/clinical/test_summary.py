@@ -25,6 +25,8 @@ def listed(text):
         ("Takes Lasix 20 mg daily. Stop furosemide.", [("lasix", "stopped", "20 mg, 1/d")]),
         ("Takes bumetanide (Bumex) 1 mg daily. Hold Bumex.", [("bumetanide", "held", "1 mg, 1/d")]),
         ("Takes metoprolol tartrate 25 mg BID. Hold metoprolol.", [("metoprolol tartrate", "held", "25 mg, 2/d")]),
+        ("Stop metoprolol tartrate. Start metoprolol succinate.", [("metoprolol succinate", "active", "-")]),
+        ("Takes oxycodone ER 20 mg BID, oxycodone 5 mg prn.", [("oxycodone", "active", "20 mg, 2/d; 5 mg, prn")]),
     ],
 )
 def test_repeated_mentions_become_one_entry_with_the_last_status(text, expected):
@@ -34,14 +36,12 @@ def test_repeated_mentions_become_one_entry_with_the_last_status(text, expected)
 @pytest.mark.parametrize(
     "text",
     [
-        "Stop metoprolol tartrate. Start metoprolol succinate.",
-        "Takes oxycodone ER 20 mg BID. Takes oxycodone 5 mg prn.",
         "Stop prednisone. Start prednisolone.",
         "Takes potassium chloride. Takes potassium citrate.",
         "Stop insulin glargine. Start insulin lispro.",
     ],
 )
-def test_different_products_stay_apart(text):
+def test_different_drugs_stay_apart(text):
     assert len(listed(text)) == 2
 
 
