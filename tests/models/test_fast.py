@@ -99,7 +99,7 @@ def test_unsure_tokens_are_not_learnt_as_outside():
 def test_word_vectors_add_the_encoders_words(tmp_path):
     model = fitted(toy_documents(1), word_vectors=str(write_tiny_encoder(tmp_path)), epochs=1)
     assert "walk" not in toy_documents(1)[0].text
-    assert features("walk")[WORD] in model.weights.keys
+    assert features("walk")[WORD] in model.weights.features.keys
 
 
 def test_the_export_computes_what_torch_does():
@@ -116,7 +116,7 @@ def test_the_export_computes_what_torch_does():
     network = FastNetwork(vectors, 3, config).eval()
     network.emit.weight.data *= 3
     weights = export(network, np.array(keys, np.uint32))
-    vectors.table.data = torch.from_numpy(weights.vectors())
+    vectors.table.data = torch.from_numpy(weights.features.vectors())
     rows = [[keys.index(key) for key in features(piece)] for piece in pieces]
     padded = torch.tensor([row + [-1] * (MOST_FEATURES - len(row)) for row in rows])
     with torch.no_grad():

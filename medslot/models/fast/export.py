@@ -8,6 +8,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from medslot.models.fast.network import FastNetwork, Window
+from medslot.models.fast.table import FeatureTable, quantised
 from medslot.models.fast.weights import Weights
 
 _OPSET, _IR_VERSION = 17, 8
@@ -19,8 +20,8 @@ _TO_ONNX, _TO_TORCH = (0, 3, 1, 2), (0, 2, 3, 1)
 
 def export(network: FastNetwork, keys: np.ndarray) -> Weights:
     """Return the network in the form that runs without torch."""
-    table, scales = _quantised(network.vectors.table.detach().cpu().numpy(), 127)
-    return Weights(keys, table, scales, _gate(network), _tagger(network))
+    table = FeatureTable.of(keys, network.vectors.table.detach().cpu().numpy())
+    return Weights(table, _gate(network), _tagger(network))
 
 
 def restore_layers(network: FastNetwork, weights: Weights) -> None:
@@ -36,12 +37,6 @@ def restore_layers(network: FastNetwork, weights: Weights) -> None:
     for name, tensor in network.state_dict().items():
         if name in stored:
             tensor[: len(stored[name])] = torch.tensor(stored[name])
-
-
-def _quantised(values: np.ndarray, largest: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return whole numbers up to `largest`, and a scale for each row along the last axis."""
-    scales = np.abs(values).max(axis=-1).clip(min=1e-8) / largest
-    return np.rint(values / scales[..., None]).astype(np.int8), scales
 
 
 def _lstm_names(layer: int, kind: str) -> list[str]:
@@ -107,7 +102,7 @@ class _Graph:
         matrices, scaling = [], []
         for kind in _MATRICES:
             # Seven bits, because processors without VNNI saturate when they add products of full bytes.
-            steps, scales = _quantised(both_ways(kind), 63)
+            steps, scales = quantised(both_ways(kind), 63)
             matrices.append(self._constant(steps.swapaxes(1, 2), f"{layer}.{kind}"))
             scaling += [self._constant(scales, f"{layer}.{kind}.scale"), self._constant(np.zeros_like(scales, np.int8))]
         bias = self._constant(np.concatenate([both_ways(kind) for kind in _BIASES], axis=1), f"{layer}.bias")

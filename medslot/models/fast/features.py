@@ -40,7 +40,7 @@ def features(piece: str) -> list[int]:
     word = token.lower().translate(_PLAIN_SIGNS)
     if len(word) > 4 and not word.isalpha():
         word = _DIGIT.sub("0", word)
-    names = [f"word {word}", f"gap {_gap(piece[: -len(token)])}", f"shape {_shape(token)}"]
+    names = [f"word {word}", f"gap {gap_kind(piece[: -len(token)])}", f"shape {_shape(token)}"]
     if len(word) > 1 and word[0].isalpha():
         marked = f"<{word}>" if len(word) <= 2 * _ENDS else f"<{word[:_ENDS]}{word[-_ENDS:]}>"
         names += [marked[start : start + size] for size in (3, 4) for start in range(len(marked) - size + 1)]
@@ -48,7 +48,8 @@ def features(piece: str) -> list[int]:
     return [crc32(name.encode(errors="replace")) for name in names]
 
 
-def _gap(space: str) -> str:
+def gap_kind(space: str) -> str:
+    """Name the white space before a token: none, space, wide, line or paragraph."""
     return _GAPS.get(space) or ("wide", "line", "paragraph")[min(2, len(_LINE_BREAK.findall(space)))]
 
 

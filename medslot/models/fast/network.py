@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, pad
 
-from medslot.models.fast.config import FastConfig
+from medslot.models.fast.config import FastConfig, FeatureSettings
 from medslot.models.fast.features import FIRST_NGRAM, WORD
 from medslot.models.neural.bilstm import BiLstm
 
@@ -18,7 +18,7 @@ class FeatureVectors(nn.Module):
 
     hide_word: Tensor
 
-    def __init__(self, table: Tensor, counts: Tensor, config: FastConfig) -> None:
+    def __init__(self, table: Tensor, counts: Tensor, config: FeatureSettings) -> None:
         super().__init__()
         self.table = nn.Parameter(table)
         self.hide_spelling = config.spelling_dropout

@@ -5,12 +5,12 @@ from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
-import onnxruntime
 
 from medslot.document import Entity
 from medslot.models.fast.config import FastConfig
 from medslot.models.fast.decoding import calibrated, spans
-from medslot.models.fast.features import FIRST_NGRAM, LONGEST_PIECE, features, shortened, split_pieces
+from medslot.models.fast.features import LONGEST_PIECE, shortened, split_pieces
+from medslot.models.fast.runtime import open_graph
 from medslot.models.fast.weights import Weights
 
 _CACHED_PIECES = 50_000
@@ -21,10 +21,9 @@ class Reader:
 
     def __init__(self, weights: Weights, labels: Sequence[str], config: FastConfig) -> None:
         self._labels, self._config, self._calibration = labels, config, weights.calibration
-        self._rows = {key: row for row, key in enumerate(weights.keys.tolist())}
-        self._table = weights.vectors()
         self._gate, self._tagger = _graph(weights.gate), _graph(weights.tagger)
-        self._vector = lru_cache(_CACHED_PIECES)(self._compute_vector)
+        # As bytes: joining them is the fastest way to stack.
+        self._vector = lru_cache(_CACHED_PIECES)(lambda piece: weights.features.vector(piece).tobytes())
 
     def read(self, text: str) -> list[Entity]:
         """Return the entities of a text, in order."""
@@ -44,14 +43,6 @@ class Reader:
                     start, end = ends[offset + first] - len(pieces[offset + first].lstrip()), ends[offset + last]
                     entities.append(Entity(self._labels[label], start, end, text[start:end], round(score, 4)))
         return entities
-
-    def _compute_vector(self, piece: str) -> bytes:
-        """Sum the vectors of the features that training saw. As bytes: joining them is the fastest way to stack."""
-        rows = list(map(self._rows.get, features(piece)))
-        vector = self._table.take([row for row in rows[:FIRST_NGRAM] if row is not None], axis=0).sum(axis=0)
-        if ngrams := [row for row in rows[FIRST_NGRAM:] if row is not None]:
-            vector += self._table.take(ngrams, axis=0).sum(axis=0) * len(ngrams) ** -0.5
-        return vector.tobytes()
 
     def _regions(self, vectors: np.ndarray) -> list[list[int]]:
         """Return the first token and the stop of each stretch that is within reach of a token that opens the gate."""
@@ -79,9 +70,5 @@ class Reader:
 
 def _graph(content: bytes) -> Callable[[np.ndarray], np.ndarray]:
     """Return a graph as a function from vectors (tokens, width) to chances (tokens, outputs), on one thread."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    # A memory plan is kept for each input shape, and notes come in every length.
-    options.enable_mem_pattern = False
-    session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+    session = open_graph(content)
     return lambda vectors: session.run(["chances"], {"vectors": vectors})[0]

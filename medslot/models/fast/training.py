@@ -67,7 +67,7 @@ class Trainer:
     def _build(self, pieces: Counter[str]) -> np.ndarray:
         """Set the untrained network, and return the keys of its table's rows."""
         torch.manual_seed(self._config.seed)
-        keys, table, counts = starting_table(pieces, self._config, self._start)
+        keys, table, counts = starting_table(pieces, self._config, self._start.features if self._start else None)
         self._rows = {key: row for row, key in enumerate(keys)}
         self.network = FastNetwork(FeatureVectors(table, counts, self._config), len(self._opens_gate), self._config)
         if self._start:

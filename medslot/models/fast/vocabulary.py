@@ -6,16 +6,16 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor
 
-from medslot.models.fast.config import FastConfig
+from medslot.models.fast.config import FeatureSettings
 from medslot.models.fast.features import FIRST_NGRAM, WORD, features
-from medslot.models.fast.weights import Weights
+from medslot.models.fast.table import FeatureTable
 
 _RANDOM_SCALE = 0.05
 _PRETRAINED_SCALE = 0.3
 
 
 def starting_table(
-    pieces: Mapping[str, int], config: FastConfig, start: Weights | None
+    pieces: Mapping[str, int], config: FeatureSettings, start: FeatureTable | None
 ) -> tuple[list[int], Tensor, Tensor]:
     """Return the features' keys, their first vectors (features, width) and their counts in the training text."""
     counts = _count_features(pieces)
