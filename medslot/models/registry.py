@@ -14,6 +14,7 @@ ARCHITECTURES = {
     "dictionary": "medslot.models.dictionary:DictionaryModel",
     "crf": "medslot.models.crf:CrfModel",
     "fast": "medslot.models.fast.model:FastModel",
+    "records": "medslot.models.records.model:RecordsModel",
     "tagger": "medslot.models.tagger:Tagger",
     "pointer": "medslot.models.pointer:PointerGenerator",
     "seq2seq": "medslot.models.seq2seq.model:Seq2SeqGenerator",

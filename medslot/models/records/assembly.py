@@ -1,0 +1,52 @@
+"""The network's mentions as a document: entities, relations, and medications with their numbers."""
+
+from dataclasses import replace
+
+from medslot.clinical.regimens import read_medication
+from medslot.clinical.repeats import mark_repeats
+from medslot.clinical.stated_dates import date_order, stated_date
+from medslot.document import ATTRIBUTE_LABELS, Document, Medication, Relation
+from medslot.models.records.reader import Mention
+
+
+def assemble(document: Document, mentions: list[Mention]) -> Document:
+    """Return a new document. Attributes that belong to no drug are not in it."""
+    text = document.text
+    found = {(e.start, e.end, e.label): e for m in mentions for e in (m.name, *(own for own, _ in m.attributes))}
+    numbers = {key: number for number, key in enumerate(sorted(found))}
+    taken = [key[:2] for key in numbers]
+    is_dated = any(label not in ATTRIBUTE_LABELS for mention in mentions for label in _labels(mention))
+    order = date_order(text) if is_dated else None
+    relations = [
+        Relation(own.label, numbers[m.name.start, m.name.end, m.name.label], numbers[own.start, own.end, own.label], p)
+        for m in mentions
+        for own, p in m.attributes
+    ]
+    medications = [_medication(mention, text, taken, order) for mention in mentions]
+    mark_repeats(medications, text)
+    return Document(document.id, text, [found[key] for key in numbers], relations, [], medications)
+
+
+def _labels(mention: Mention) -> list[str]:
+    return [entity.label for entity, _ in mention.attributes]
+
+
+def _medication(mention: Mention, text: str, taken: list[tuple[int, int]], order: str | None) -> Medication:
+    medication = Medication(
+        mention.name.span,
+        status=mention.status,
+        when=mention.when,
+        action=mention.action,
+        status_score=mention.status_score,
+    )
+    for entity, _ in mention.attributes:
+        if entity.label in ATTRIBUTE_LABELS:
+            getattr(medication, entity.label).append(entity.span)
+        elif getattr(medication, entity.label) is None:
+            setattr(medication, entity.label, stated_date(entity.text, order))
+    if mention.attributes:
+        read = medication if mention.is_dose_sure else replace(medication, dose=[])
+        medication.steps = read_medication(read, text, taken, mention.as_needed)
+        # A quantity dispensed tells the reader of directions what to pass over, but is no dose.
+        medication.dose = [span for span in medication.dose if span.role != "quantity"]
+    return medication

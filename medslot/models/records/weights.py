@@ -1,0 +1,68 @@
+"""The files of a `records` model, and the network that they make without torch."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+from medslot.models.fast.runtime import open_graph
+from medslot.models.fast.table import FeatureTable
+from medslot.models.records.words import word_kind
+
+GRAPHS = ("gate", "encoder", "heads")
+HEAD_INPUTS = ("states", "layout", "names", "attributes")
+Calibration = dict[str, tuple[float, float]]
+"""Platt scaling's slope and intercept, for `spans` and for `judgements`."""
+
+_FEATURES, _LAYERS = "features.safetensors", "layers.safetensors"
+_CACHED_PIECES = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    features: FeatureTable
+    layers: dict[str, np.ndarray]
+    """The rest of the network, in half precision, to go on training from."""
+    graphs: dict[str, bytes]
+    calibration: Calibration = field(default_factory=dict)
+
+    def save(self, folder: Path) -> None:
+        calibration = {f"calibration.{name}": np.array(values) for name, values in self.calibration.items()}
+        (folder / _FEATURES).write_bytes(save(self.features.arrays() | calibration))
+        (folder / _LAYERS).write_bytes(save(self.layers))
+        for name, graph in self.graphs.items():
+            (folder / f"{name}.onnx").write_bytes(graph)
+
+    @classmethod
+    def load(cls, folder: Path, graphs: tuple[str, ...] = GRAPHS) -> Self:
+        arrays = load_file(folder / _FEATURES)
+        names = [name for name in arrays if name.startswith("calibration.")]
+        calibration = {name.partition(".")[2]: tuple(arrays.pop(name).tolist()) for name in names}
+        contents = {name: (folder / f"{name}.onnx").read_bytes() for name in graphs}
+        return cls(FeatureTable(**arrays), load_file(folder / _LAYERS), contents, calibration)
+
+
+class ExportedNetwork:
+    """Offers what `reader.Network` asks for. Each note goes through alone, so no batch changes a result."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._gate, self._encoder, self._heads = (open_graph(weights.graphs[name]) for name in GRAPHS)
+        features, kinds = weights.features, weights.layers["kinds.weight"].astype(np.float32)
+        # As bytes: joining them is the fastest way to stack.
+        self._vector = lru_cache(_CACHED_PIECES)(lambda p: (features.vector(p) + kinds[word_kind(p)]).tobytes())
+
+    def gate(self, pieces: list[str]) -> np.ndarray:
+        return self._gate.run(["hits"], {"vectors": self._vectors(pieces)})[0]
+
+    def encode(self, pieces: list[str], layout: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        tags, states = self._encoder.run(["tags", "states"], {"vectors": self._vectors(pieces), "layout": layout})
+        return tags, states
+
+    def heads(self, *inputs: np.ndarray) -> list[np.ndarray]:
+        return self._heads.run(None, dict(zip(HEAD_INPUTS, inputs, strict=True)))
+
+    def _vectors(self, pieces: list[str]) -> np.ndarray:
+        return np.frombuffer(b"".join(map(self._vector, pieces)), np.float32).reshape(len(pieces), -1)
