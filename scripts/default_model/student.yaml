@@ -1,20 +1,7 @@
-# The default model. It reads across sentences, because a reason or a heading may stand in the one before.
-extends: fast
-split_sentences: false
-max_tokens: 192
+# The model that ships. build.py trains it twice: briefly to start the teacher from, then with the teacher's labels.
+extends: records
+reads_exports: true
 word_vectors: google-bert/bert-base-uncased
-max_features: 80000
-width: 64
-hidden: 128
-layers: 1
-batch_size: 32
-validate_every: 1
-dropout: 0.15
-word_dropout: 0.08
-spelling_dropout: 0.04
-consistency: 0.0
-swap_values: 0.0
-average_decay: 0.995
+batch_tokens: 2400
+dropout: 0.2
 select: last
-reach: 24
-min_score: 0.3
