@@ -103,7 +103,7 @@ def _settle(old: Regimen, new: Regimen) -> Regimen:
 
 def _fuller(old: Regimen, new: Regimen) -> Regimen:
     """Take a regimen whole from one mention: a dose from one and a frequency from another was never prescribed."""
-    if _detail(new) > _detail(old):
+    if _detail(new) > _detail(old) or old.mentions[-1] is new.mentions[0]:
         return new
     return replace(old, mentions=(*old.mentions[: max(len(old.mentions) - 1, 1)], *new.mentions))
 
@@ -115,7 +115,8 @@ def _detail(regimen: Regimen) -> tuple[int, ...]:
 
 
 def _is_as_late(old: Regimen, mention: Medication) -> bool:
-    return old.mentions[-1].when == mention.when
+    """The regimen that a mention implies was there before it."""
+    return old.mentions[-1].when == mention.when and old.mentions[-1] is not mention
 
 
 def _is_beside(old: Regimen, mention: Medication) -> bool:
