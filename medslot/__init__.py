@@ -1,16 +1,18 @@
 """Turn clinical notes into medication records. Nothing heavy is imported until a model is loaded."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from medslot import telemetry  # noqa: F401 (it must run before any dependency is imported)
+from medslot.document import Document
 
 if TYPE_CHECKING:
-    from medslot.document import Document
+    from medslot.experiments.tune import Best
     from medslot.pipeline.extractor import Extractor
+    from medslot.preprocessing.corpora.corpus import Corpus
 
-__all__ = ["DEFAULT_MODEL", "extract", "load", "sig"]
+__all__ = ["DEFAULT_MODEL", "Document", "benchmark", "evaluate", "extract", "load", "prepare", "sig", "train", "tune"]
 
 DEFAULT_MODEL = "default"
 
@@ -29,7 +31,7 @@ def load(
 
 
 @overload
-def extract(text: str, model: str | Path = ...) -> "Document": ...
+def extract(text: str, model: str | Path = ...) -> Document: ...
 @overload
 def extract(text: Any, model: str | Path = ..., **options: Any) -> Any: ...
 def extract(text: Any, model: str | Path = DEFAULT_MODEL, **options: Any) -> Any:
@@ -74,3 +76,96 @@ def sig(
         )
     columns = Columns(text_column, id_column, patient_column, date_column, keep)
     return sig_frame(text, ReadOptions(columns, date_order=date_order), drug_column)
+
+
+def prepare(corpus: str, path: str | Path | None = None, *, out: str | Path, **options: Any) -> "Corpus":
+    """Turn a corpus into a data folder, and return it: its `splits` hold the documents.
+
+    `options` are those of the command, such as `labelled=0.1` or `rename={"Drug": "name"}`.
+    """
+    from medslot.experiments.prepare import prepare
+
+    return prepare(corpus, _path(path), Path(out), **options)
+
+
+def train(
+    config: str | Path,
+    data: str | Path,
+    out: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    force: bool = False,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Train a config into the model folder `out`, and return the record of training, with its `dev_f1`.
+
+    Change the config by keyword, as in `epochs=5`, or in `overrides`, where a dotted key reaches into a section.
+    """
+    from medslot.models.train import train
+
+    return train(config, Path(data), Path(out), _changes(overrides, settings), force=force)
+
+
+def evaluate(
+    gold: str | Path,
+    pred: str | Path,
+    *,
+    scorer: str = "slots",
+    notes: str | Path | None = None,
+    labels: Sequence[str] | str | None = None,
+) -> dict[str, float]:
+    """Score a file or folder of predictions against gold. Keys are such as `span/micro/f1`."""
+    from medslot.evaluation.evaluate import evaluate
+
+    return evaluate(Path(gold), Path(pred), scorer, _path(notes), labels)[0]
+
+
+def benchmark(
+    configs: Sequence[str | Path] | str | Path,
+    data: str | Path,
+    out: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    seeds: int = 1,
+    folds: int | None = None,
+    force: bool = False,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Train, score and compare configs. Return the content of results.json, whose `failed` lists the runs that did."""
+    from medslot.experiments.benchmark import benchmark
+
+    rows = [str(configs)] if isinstance(configs, str | Path) else list(map(str, configs))
+    changes = _changes(overrides, settings)
+    return benchmark(rows, Path(data), Path(out), changes, seeds=seeds, folds=folds, force=force)
+
+
+def tune(
+    config: str | Path,
+    data: str | Path,
+    out: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    search: Sequence[str] | str = (),
+    sampler: Literal["tpe", "grid"] = "tpe",
+    trials: int | None = None,
+    prune: bool = True,
+    force: bool = False,
+    **settings: Any,
+) -> "Best":
+    """Search for the settings with the best dev F1. Each of `search` is such as "l1=0.1,1" or "dropout=0:0.5"."""
+    from medslot.errors import needs_extra
+
+    with needs_extra("train", "medslot tune"):
+        from medslot.experiments.tune import Search, tune
+
+    plan = Search([search] if isinstance(search, str) else search, sampler, trials, prune)
+    return tune(str(config), Path(data), Path(out), plan, _changes(overrides, settings), force=force)
+
+
+def _path(path: str | Path | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _changes(overrides: Mapping[str, Any] | None, settings: Mapping[str, Any]) -> dict[str, Any]:
+    changes = {**(overrides or {}), **settings}
+    return {key: str(value) if isinstance(value, Path) else value for key, value in changes.items()}

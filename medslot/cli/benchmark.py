@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import medslot
 from medslot.errors import ModelError
 
 
@@ -23,13 +24,12 @@ def benchmark(
 ) -> None:
     """Train and score several configs, and compare them."""
     from medslot.config import parse_overrides
-    from medslot.experiments.benchmark import benchmark as run_benchmark
     from medslot.experiments.report import relation_table, summary_table
     from medslot.experiments.tables import format_markdown
 
     settings = [argument for argument in configs if "=" in argument and not Path(argument).is_file()]
     names = [argument for argument in configs if argument not in settings]
-    results = run_benchmark(names, data, out, parse_overrides(settings), seeds=seeds, folds=folds, force=force)
+    results = medslot.benchmark(names, data, out, parse_overrides(settings), seeds=seeds, folds=folds, force=force)
     print(format_markdown(table for table in (summary_table(results), relation_table(results)) if table.rows))
     print(f"Wrote {out / 'results.md'}, with results.json and results.tex")
     if results["failed"]:

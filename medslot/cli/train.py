@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+import medslot
+
 ModelFolder = Annotated[Path, typer.Option(help="The model folder to write. An interrupted run there is resumed.")]
 Settings = Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Changes to the config.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a model that is already in --out.")]
@@ -19,9 +21,8 @@ def train(
 ) -> None:
     """Train a model."""
     from medslot.config import parse_overrides
-    from medslot.models.train import train as train_folder
 
-    announce(out, train_folder(config, data, out, parse_overrides(settings or []), force=force))
+    announce(out, medslot.train(config, data, out, parse_overrides(settings or []), force=force))
 
 
 def announce(out: Path, training: dict[str, Any]) -> None:

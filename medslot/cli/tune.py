@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from medslot.errors import needs_extra
+import medslot
 
 
 class Sampler(StrEnum):
@@ -37,11 +37,17 @@ def tune(
     from medslot.config import parse_overrides
     from medslot.experiments.space import format_point
 
-    with needs_extra("train", "medslot tune"):
-        from medslot.experiments.tune import Search
-        from medslot.experiments.tune import tune as run_search
-
-    plan = Search(search or (), sampler.value, trials, prune)
-    best = run_search(config, data, out, plan, parse_overrides(settings or []), force=force)
+    overrides = parse_overrides(settings or [])
+    best = medslot.tune(
+        config,
+        data,
+        out,
+        overrides,
+        search=search or (),
+        sampler=sampler.value,
+        trials=trials,
+        prune=prune,
+        force=force,
+    )
     print(f"Best of {best.trials} trials: dev F1 {best.dev_f1:.3f} with {format_point(best.values)}")
     print(f"Wrote {out / 'best.yaml'}")

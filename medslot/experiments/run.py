@@ -4,16 +4,14 @@ import json
 import logging
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from medslot.document import Document
 from medslot.errors import FormatError
 from medslot.evaluation.error_analysis import Finding, analyse, count_findings, known_values
-from medslot.evaluation.official.i2b2 import score_i2b2
-from medslot.evaluation.official.n2c2 import score_n2c2
-from medslot.evaluation.official.pharmaconer import score_pharmaconer
+from medslot.evaluation.evaluate import OFFICIAL
 from medslot.evaluation.scores import pair_documents, score_documents
 from medslot.experiments.plan import PREDICTIONS, RECORD, Job, digest_files
 from medslot.files import write_text
@@ -26,11 +24,6 @@ from medslot.pipeline.extractor import Extractor
 
 logger = logging.getLogger(__name__)
 
-_OFFICIAL: dict[str | None, Callable[[Path, Path], dict[str, float]]] = {
-    "i2b2": score_i2b2,
-    "n2c2": score_n2c2,
-    "pharmaconer": score_pharmaconer,
-}
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+")
 """What stands between spaces, or one Han character."""
 
@@ -107,7 +100,7 @@ def _score(job: Job, gold: list[Document], predicted: list[Document]) -> dict[st
 
 def _official_scores(job: Job, corpus: str | None) -> dict[str, float]:
     try:
-        return _OFFICIAL[corpus](job.data / "test.jsonl", job.folder / PREDICTIONS) if corpus in _OFFICIAL else {}
+        return OFFICIAL[corpus](job.data / "test.jsonl", job.folder / PREDICTIONS) if corpus in OFFICIAL else {}
     except FormatError as error:  # The labels were renamed, for one.
         logger.warning("%s has no official score: %s", job.title, error)
         return {}

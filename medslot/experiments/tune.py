@@ -40,6 +40,10 @@ class Search:
     trials: int | None = None
     prune: bool = True
 
+    def __post_init__(self) -> None:
+        if self.sampler not in ("tpe", "grid") or (self.trials is not None and self.trials < 1):
+            raise ConfigError("Give the sampler tpe or grid, and at least 1 trial.")
+
 
 @dataclass(frozen=True, slots=True)
 class Best:

@@ -1,0 +1,91 @@
+"""From a corpus, as it is published, to a data folder."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+
+from medslot.clinical.records import build_records
+from medslot.document import Document
+from medslot.errors import ConfigError, FormatError, suggest
+from medslot.files import check_output
+from medslot.formats.columns import Columns
+from medslot.models.registry import create_model
+from medslot.preprocessing.corpora import CORPORA, READERS
+from medslot.preprocessing.corpora.corpus import Corpus, keep_labels, rename_labels, write_corpus
+from medslot.preprocessing.corpora.fetch import cached, catalogue
+from medslot.preprocessing.corpora.i2b2 import read_release
+from medslot.preprocessing.corpora.raw_records import read_records
+from medslot.preprocessing.dictionary import Dictionary, label_records, word_lists
+
+
+def prepare(
+    corpus: str,
+    path: Path | None,
+    out: Path,
+    *,
+    labelled: float | None = None,
+    rename: Mapping[str, str] | None = None,
+    silver: str | Path | None = None,
+    unpaired: float | None = None,
+    words: Sequence[str] = (),
+    text_column: str | None = None,
+    id_column: str | None = None,
+    force: bool = False,
+) -> Corpus:
+    """Write the data folder, and return what it holds."""
+    silver = Path(silver) if silver else None
+    if corpus not in CORPORA:
+        raise ConfigError(f"'{corpus}' is not a corpus. {suggest(corpus, CORPORA)}")
+    _only_for("i2b2", corpus, silver=silver, unpaired=unpaired)
+    _only_for("dictionary", corpus, words=words or None, text_column=text_column, id_column=id_column)
+    source = _source(corpus, path)
+    check_output(out, filter(None, (source, silver)), force=force)
+
+    if corpus == "i2b2":
+        result = read_release(source, silver or _label_by_rules, unpaired or 0.0)
+    elif corpus == "dictionary":
+        result = _label_by_dictionary(source, words, text_column, id_column)
+    else:
+        result = resolve_name(f"medslot.preprocessing.corpora.{READERS[corpus]}")(source)
+    if not any(result.splits.values()) and not any(result.steps.values()):
+        raise FormatError(f"{source} holds no documents. Check the path, and that the files are complete.")
+    if rename:
+        result.splits = rename_labels(result.splits, rename)
+    if labelled is not None:
+        _thin_labels(result, labelled, corpus)
+    for document in result.splits.get("test", ()):
+        document.meta["corpus"] = corpus  # Tells `benchmark` which official scorer applies.
+    write_corpus(result, out)
+    return result
+
+
+def _only_for(owner: str, corpus: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None and corpus != owner:
+            raise ConfigError(f"--{name.replace('_', '-')} is an option of 'prepare {owner}' alone. Leave it out.")
+
+
+def _source(corpus: str, path: Path | None) -> Path:
+    if path is None and corpus not in catalogue():
+        raise ConfigError(f"{corpus} has no open download. Give your copy: medslot prepare {corpus} PATH --out DIR")
+    if path and not path.exists():
+        raise FormatError(f"{path}: no such file or folder. Give the path of the unpacked corpus.")
+    return path or cached(corpus)
+
+
+def _label_by_rules(notes: Sequence[Document]) -> list[Document]:
+    return [build_records(note) for note in create_model("rules").predict(notes)]
+
+
+def _label_by_dictionary(source: Path, words: Sequence[str], text_column: str | None, id_column: str | None) -> Corpus:
+    dictionary = Dictionary.read(word_lists(list(words)))
+    return label_records(read_records(source, Columns(text_column, id_column)), dictionary)
+
+
+def _thin_labels(result: Corpus, fraction: float, corpus: str) -> None:
+    if "train" not in result.splits:
+        raise ConfigError(f"{corpus} has no labels to thin out. Leave out --labelled.")
+    kept = keep_labels(result.splits["train"], result.splits["dev"], fraction)
+    for name in ("unpaired_text", "unpaired_slots"):
+        kept[name] = result.splits.get(name, []) + kept[name]
+    result.splits |= kept
