@@ -12,7 +12,19 @@ if TYPE_CHECKING:
     from medslot.pipeline.extractor import Extractor
     from medslot.preprocessing.corpora.corpus import Corpus
 
-__all__ = ["DEFAULT_MODEL", "Document", "benchmark", "evaluate", "extract", "load", "prepare", "sig", "train", "tune"]
+__all__ = [
+    "DEFAULT_MODEL",
+    "Document",
+    "benchmark",
+    "evaluate",
+    "extract",
+    "load",
+    "prepare",
+    "reconcile",
+    "sig",
+    "train",
+    "tune",
+]
 
 DEFAULT_MODEL = "default"
 
@@ -43,6 +55,17 @@ def extract(text: Any, model: str | Path = DEFAULT_MODEL, **options: Any) -> Any
 
     extractor = shared_extractor(str(model))
     return extractor.dataframe(text, **options) if is_dataframe(text) else extractor(text)
+
+
+def reconcile(notes: Any, model: str | Path = DEFAULT_MODEL, *, orders: Any = None, **options: Any) -> Any:
+    """Return each note's drugs, before and after, and with `orders` (a path or a frame) its discrepancies.
+
+    A text or a Document gives a ReconciledNote; many of them or a path, an iterator of those; and a frame, a frame
+    of rows. `options` are those of the command, such as `text_column` and `workers`.
+    """
+    from medslot.pipeline.reconcile import reconcile_notes
+
+    return reconcile_notes(notes, model, orders, **options)
 
 
 def sig(

@@ -13,6 +13,7 @@ from medslot.cli.extract import extract
 from medslot.cli.fetch import fetch
 from medslot.cli.prepare import prepare
 from medslot.cli.pretrain import pretrain
+from medslot.cli.reconcile import reconcile
 from medslot.cli.sig import sig
 from medslot.cli.train import train
 from medslot.cli.tune import tune
@@ -27,7 +28,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _command in (extract, sig, convert, fetch, prepare, train, adapt, evaluate, benchmark, tune, pretrain, verbalize):
+for _command in (
+    extract,
+    sig,
+    reconcile,
+    convert,
+    fetch,
+    prepare,
+    train,
+    adapt,
+    evaluate,
+    benchmark,
+    tune,
+    pretrain,
+    verbalize,
+):
     app.command()(_command)
 
 

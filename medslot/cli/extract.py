@@ -1,8 +1,5 @@
 """`medslot extract`."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
 from medslot import DEFAULT_MODEL
@@ -15,6 +12,7 @@ from medslot.cli.options import (
     IdColumn,
     Inputs,
     Keep,
+    Lexicon,
     Model,
     Out,
     PatientColumn,
@@ -40,9 +38,7 @@ def extract(
     date_order: DateOrder = None,
     keep: Keep = None,
     encoding: Encoding = None,
-    lexicon: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="More drug names for --model rules, one a line.")
-    ] = None,
+    lexicon: Lexicon = None,
     terminology: Terminology = None,
     summary: Summary = False,
     force: Force = False,

@@ -33,6 +33,7 @@ Terminology = Annotated[
     Path | None,
     typer.Option(metavar="PATH", help="Add drug codes from RxNorm, the DrugBank vocabulary or a two-column table."),
 ]
+Lexicon = Annotated[Path | None, typer.Option(metavar="FILE", help="More drug names for --model rules, one a line.")]
 Summary = Annotated[
     bool, typer.Option("--summary", help="List each drug once a note, with its last status, and allergies apart.")
 ]

@@ -3,51 +3,20 @@
 import json
 import re
 from collections.abc import Iterable
-from fractions import Fraction
-from math import lcm
 from typing import Any
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, UUID, uuid5
 
-from medslot.document import Concept, Document, Medication, Span, Step
-from medslot.formats.rows import STEPS_WITH_WORDS
-
-Json = dict[str, Any]
+from medslot.document import Concept, Document, Medication, Span
+from medslot.formats.fhir_dosage import SNOMED, Json, dosages
+from medslot.formats.fhir_status import statement_status
 
 _RESOURCE_ID = re.compile(r"(?!\.+$)[A-Za-z0-9.-]{1,64}")
-_SNOMED = "http://snomed.info/sct"
-_UCUM = "http://unitsofmeasure.org"
 _HL7 = "http://terminology.hl7.org/CodeSystem"
 _SYSTEMS = {
     "RxNorm": "http://www.nlm.nih.gov/research/umls/rxnorm",
     "DrugBank": "https://www.drugbank.ca",
-    "SNOMED-CT": _SNOMED,
-}
-_STATUSES = {
-    "active": "active",
-    "held": "on-hold",
-    "stopped": "stopped",
-    "not_taken": "not-taken",
-    "possible": "intended",
-    None: "unknown",
-}
-_ROUTE_CODES = {
-    "oral": "26643006",
-    "intravenous": "47625008",
-    "intramuscular": "78421000",
-    "subcutaneous": "34206005",
-    "sublingual": "37839007",
-    "inhaled": "447694001",
-    "topical": "6064005",
-    "transdermal": "45890007",
-    "rectal": "37161004",
-    "ophthalmic": "54485002",
-    "otic": "10547007",
-    "nasal": "46713006",
-}
-# "unit" has no code, because it stands for international units and for others alike.
-_UNIT_CODES = {"mcg": "ug", "mEq": "meq", "mcg/kg": "ug/kg"} | {
-    unit: unit for unit in ("mg", "g", "mL", "L", "mmol", "mg/kg", "g/kg", "mL/kg", "mg/m2")
+    "SNOMED-CT": SNOMED,
 }
 
 
@@ -77,7 +46,7 @@ def _entry(medication: Medication, document: Document, namespace: UUID) -> Json:
         "resourceType": "AllergyIntolerance" if is_allergy else "MedicationStatement",
         "id": str(key),
         "identifier": [{"system": "urn:medslot:mention", "value": f"{_line(note)}#{place}"}],
-        **(_allergy(medication, patient) if is_allergy else _statement(medication, patient, note)),
+        **(_allergy(medication, patient) if is_allergy else _statement(medication, patient, document)),
         "recordedDate" if is_allergy else "dateAsserted": document.date,
         "note": [{"text": remark} for remark in remarks],
     }
@@ -91,24 +60,16 @@ def _patient(document: Document) -> Json:
     return {"reference": reference, "type": "Patient", "identifier": {"value": _line(document.patient)}}
 
 
-def _statement(medication: Medication, patient: Json, note: str) -> Json:
-    spans = sorted({*medication.dose, *medication.route, *medication.frequency, *medication.duration}, key=_place)
-    text = " ".join(_line(span.text) for span in spans)
-    steps = medication.steps or [Step()]
+def _statement(medication: Medication, patient: Json, document: Document) -> Json:
+    start, end = medication.start_date, medication.end_date
     return {
-        "status": _STATUSES[medication.status],
+        "status": statement_status(medication, document),
         "medicationCodeableConcept": _drug(medication),
         "subject": patient,
-        "derivedFrom": [{"type": "DocumentReference", "identifier": _identifier(note)}],
+        "effectivePeriod": {"start": start, "end": end} if not (start and end) or start[: len(end)] <= end else None,
+        "derivedFrom": [{"type": "DocumentReference", "identifier": _identifier(document.id)}],
         "reasonCode": _texts(medication.reason),
-        "dosage": [
-            {
-                "sequence": number if len(steps) > 1 else None,
-                "text": text if number <= STEPS_WITH_WORDS else None,
-                **_dosage(step),
-            }
-            for number, step in enumerate(steps, start=1)
-        ],
+        "dosage": dosages(medication),
     }
 
 
@@ -136,44 +97,6 @@ def _coding(concept: Concept) -> Json | None:
     return {"system": system, "code": _line(concept.code), "display": concept.name}
 
 
-def _dosage(step: Step) -> Json:
-    code = _ROUTE_CODES.get(step.route or "")
-    bounds = step.days and {"value": _number(step.days), "unit": "d", "system": _UCUM, "code": "d"}
-    return {
-        "timing": {"repeat": {"boundsDuration": bounds or None, **_repeat(step)}},
-        "asNeededBoolean": step.as_needed or None,
-        "route": {"coding": [code and {"system": _SNOMED, "code": code}], "text": step.route},
-        "doseAndRate": [_dose(step)],
-    }
-
-
-def _repeat(step: Step) -> Json:
-    """FHIR counts whole administrations in a period: 3/7 a day is 3 in 7 days."""
-    if not (step.per_day_low and step.per_day_high):
-        return {}
-    low, high = (Fraction(per_day).limit_denominator(10_000) for per_day in (step.per_day_low, step.per_day_high))
-    if not low:
-        return {}
-    if low != high and low.numerator == high.numerator == 1:
-        return {"frequency": 1, "period": high.denominator, "periodMax": low.denominator, "periodUnit": "d"}
-    if 1 <= low < high and lcm(low.denominator, high.denominator) > 1:
-        return {"frequency": 1, "period": _number(24 / high), "periodMax": _number(24 / low), "periodUnit": "h"}
-    days = lcm(low.denominator, high.denominator)
-    most = int(high * days) if high != low else None
-    return {"frequency": int(low * days), "frequencyMax": most, "period": days, "periodUnit": "d"}
-
-
-def _dose(step: Step) -> Json:
-    if step.dose_low is None or step.dose_high is None:
-        return {}
-    code = _UNIT_CODES.get(step.dose_unit or "")
-    low, high = (
-        {"value": _number(value), "unit": step.dose_unit, "system": code and _UCUM, "code": code}
-        for value in (step.dose_low, step.dose_high)
-    )
-    return {"doseQuantity": low} if low == high else {"doseRange": {"low": low, "high": high}}
-
-
 def _identifier(note: str) -> Json:
     return {"system": "urn:medslot:note", "value": note if note.strip() else None}
 
@@ -184,15 +107,6 @@ def _texts(spans: Iterable[Span]) -> list[Json]:
 
 def _line(text: str) -> str:
     return " ".join(text.split())
-
-
-def _place(span: Span) -> tuple[int, int]:
-    return span.start, span.end
-
-
-def _number(value: float | Fraction) -> float:
-    """A FHIR decimal shows its precision, so 5 must not become 5.0."""
-    return int(value) if value == int(value) else float(value)
 
 
 def _pruned(value: Any) -> Any:

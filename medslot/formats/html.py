@@ -1,7 +1,7 @@
 """One self-contained page: each note with its highlights beside its table, under a filter by drug and status."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -13,6 +13,8 @@ from medslot.formats.wording import describe_note, describe_step
 
 UNCERTAIN_BELOW = 0.7
 
+Rows = dict[tuple[str, int, int], list[int]]
+
 
 class Piece(NamedTuple):
     """A stretch of a note. A highlighted one has its entity, and the rows of the table that show it."""
@@ -22,17 +24,21 @@ class Piece(NamedTuple):
     rows: tuple[int, ...] = ()
 
 
-def format_header() -> str:
-    """Return the page up to its first note."""
+def format_header(
+    title: str = "Medication report", choice: str = "Status", choices: Sequence[str] = STATUSES, row: str = "mention"
+) -> str:
+    """Return the page up to its first note. Each `row` can be filtered by which of the `choices` it has."""
     style, script = asset("page.css"), asset("page.js")
-    return str(_template().header(style, script, policy(style, script), STATUSES, MEDICATION_LABELS))
+    return str(_template().header(style, script, policy(style, script), title, choice, choices, row))
 
 
 def format_note(document: Document) -> str:
     """Return one note's section. A model of other labels than medications gets a table of entities."""
     entities = document.with_entities().entities
     others = [] if document.medications else [entity for entity in entities if entity.label not in MEDICATION_LABELS]
-    return str(_template().note(document, _pieces(document, entities, others), others))
+    rows: Rows = {(e.label, e.start, e.end): [row] for row, e in enumerate(others)}
+    rows |= rows_of([medication] for medication in document.medications)
+    return str(_template().note(document, pieces(document, entities, rows), others))
 
 
 def format_footer() -> str:
@@ -47,16 +53,18 @@ def _template() -> Any:
 @cache
 def load_template(name: str) -> Any:
     """Return the macros of a template in the folder `page`. They escape all that they are given."""
-    from jinja2 import Environment, StrictUndefined
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
+    environment = Environment(
+        loader=FunctionLoader(asset), autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined
+    )
     environment.globals |= {"describe": describe_step, "is_uncertain": _is_uncertain, "is_unread": _is_unread}
     environment.globals |= {
         "about": describe_note,
         "known_labels": MEDICATION_LABELS,
         "uncertain_below": UNCERTAIN_BELOW,
     }
-    return environment.from_string(asset(name)).module
+    return environment.get_template(name).module
 
 
 def policy(style: str, script: str) -> str:
@@ -73,12 +81,18 @@ def _digest(source: str) -> str:
     return "sha256-" + b64encode(sha256(source.encode()).digest()).decode()
 
 
-def _pieces(document: Document, entities: list[Entity], others: list[Entity]) -> Iterator[Piece]:
+def rows_of(table: Iterable[Iterable[Medication]]) -> Rows:
+    """Return the rows in which each span shows, given the mentions of each row."""
+    rows: Rows = {}
+    for row, medications in enumerate(table):
+        for medication in medications:
+            for label, span in [(NAME, medication.name), *medication.attributes()]:
+                rows.setdefault((label, span.start, span.end), []).append(row)
+    return rows
+
+
+def pieces(document: Document, entities: list[Entity], rows: Rows) -> Iterator[Piece]:
     """Cut the text at its entities. Where they overlap, the one that starts later shows."""
-    rows: dict[tuple[str, int, int], list[int]] = {(e.label, e.start, e.end): [row] for row, e in enumerate(others)}
-    for row, medication in enumerate(document.medications):
-        for label, span in [(NAME, medication.name), *medication.attributes()]:
-            rows.setdefault((label, span.start, span.end), []).append(row)
     marks = [(start, end, e) for e in entities for start, end in e.fragments or [(e.start, e.end)]]
     waiting = sorted(marks, key=lambda mark: (mark[0], -mark[1]), reverse=True)
     begun = []

@@ -20,11 +20,11 @@ def format_table(document: Document, *, allergies_apart: bool = False) -> str:
     title = " · ".join(filter(None, [document.id, describe_note(document)]))
     if not document.medications:
         rows = [{"label": e.label, "text": e.text, "concept": _concept(e.concept)} for e in document.entities]
-        return _section(title, rows)
+        return section(title, rows)
     apart = "allergy" if allergies_apart else ""
     listed = [_cells(medication) for medication in document.medications if medication.status != apart]
     allergies = [_cells(medication) for medication in document.medications if medication.status == apart]
-    return _section(title, listed) + _section(f"{title}: allergies", allergies)
+    return section(title, listed) + section(f"{title}: allergies", allergies)
 
 
 def printable(text: str) -> str:
@@ -64,7 +64,8 @@ def _concept(concept: Concept | None) -> str:
     return " ".join(filter(None, parts))
 
 
-def _section(title: str, rows: Sequence[dict[str, str]]) -> str:
+def section(title: str, rows: Sequence[dict[str, str]]) -> str:
+    """Return rows in columns under a title. A column that is empty throughout is mostly left out."""
     if not rows:
         return ""
     names = [name for name in rows[0] if name in _ALWAYS_SHOWN or any(row[name] for row in rows)]

@@ -38,8 +38,12 @@ def read_table(path: Path, columns: Sequence[Column], options: ReadOptions) -> I
     """Yield the rows of a table, a folder of its parts, or `-`. The first of `columns` must be there."""
     with Inputs([path]) as inputs, inputs.watched():
         for file in inputs.files(path):
-            reader = READERS.get(file.suffix) or reader_by_content(file.head(HEAD_BYTES), columns)
-            yield from file_rows(file, reader or read_delimited, columns, options)
+            yield from file_rows(file, table_reader(file, columns), columns, options)
+
+
+def table_reader(file: InputFile, columns: Sequence[Column]) -> TableReader:
+    """Return the reader of a file that is known to be a table."""
+    return READERS.get(file.suffix) or reader_by_content(file.head(HEAD_BYTES), columns) or read_delimited
 
 
 def file_rows(

@@ -1,5 +1,8 @@
 """A step's numbers and a note's particulars in words, for the printed table and the page."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 from medslot.document import Amount, Document, Step
 
 
@@ -9,12 +12,30 @@ def describe_step(step: Step) -> str:
     parts = [
         how_much(step),
         step.route,
+        rate(step),
         how_often(step),
+        ", ".join((*step.times_of_day, *map(str.title, step.weekdays))),
         "as needed" if step.as_needed else "",
         f"{step.days:g} day{'' if step.days == 1 else 's'}" if step.days else "",
+        f"of every {step.cycle_days:g}" if step.cycle_days else "",
+        f"{step.doses:g} dose{'' if step.doses == 1 else 's'}" if step.doses else "",
         daily_total(step) if shows_total else "",
+        step.condition,
     ]
     return " · ".join(filter(None, parts))
+
+
+def describe_regimen(steps: Sequence[Step]) -> str:
+    """Return steps in one line: "and" joins those that run side by side, and "then" those that follow."""
+    stages = groupby(enumerate(steps), key=lambda item: item[1].stage or -item[0])
+    return ", then ".join(
+        filter(None, (" and ".join(filter(None, (describe_step(s) for _, s in own))) for _, own in stages))
+    )
+
+
+def rate(step: Step) -> str:
+    """Return the rate of an infusion or a patch, or nothing."""
+    return _amount(step.rate_low, step.rate_high, step.rate_unit)
 
 
 def describe_amount(amount: Amount) -> str:
@@ -45,8 +66,10 @@ def how_often(step: Step) -> str:
     low, high = step.per_day_low, step.per_day_high
     if not (low and high):
         return ""
+    if step.interval_hours_high and step.interval_hours_high > 24 and step.interval_hours_high % 24:
+        return f"every {_range(step.interval_hours_low, step.interval_hours_high)} hours"
     if low >= 1:
-        return f"{_range(round(low, 2), round(high, 2))}×/day"
+        return f"{_range(None if step.up_to else round(low, 2), round(high, 2))}×/day"
     weekly = round(low * 7, 6), round(high * 7, 6)
     if all(times == round(times) for times in weekly):
         return f"{_range(*weekly)}×/week"

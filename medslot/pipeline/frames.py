@@ -1,7 +1,7 @@
 """Frames of notes in, and of rows out: pandas, Polars, Arrow and DuckDB."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from medslot.document import Document
 from medslot.errors import ConfigError, FormatError
-from medslot.formats.columns import Wanted
+from medslot.formats.columns import Column, Wanted
 from medslot.formats.dates import DateColumn
 from medslot.formats.note_tables import table_notes
 from medslot.formats.parquet import arrow_schema, to_batch
@@ -27,24 +27,25 @@ _SAMPLE_ROWS = 10
 def frame_notes(frame: Any, options: ReadOptions) -> Iterator[Note]:
     """Yield a frame's notes, found as a file's are. Without an id column, the index or the position gives the ids."""
     is_pandas = _library(frame) == "pandas"
-    table = frame if is_pandas else pa.table(frame.collect() if type(frame).__name__ == "LazyFrame" else frame)
-    names = [str(name) for name in (frame.columns if is_pandas else table.column_names)]
-
-    def column(at: int) -> Iterator[Any]:
-        return _pandas_cells(frame.iloc[:, at]) if is_pandas else _arrow_cells(table.column(at))
+    names, length, column = _columns(frame)
 
     with python_arguments():
         sample = list(zip(*(islice(column(at), _SAMPLE_ROWS) for at in range(len(names))), strict=True))
         positions = Wanted(options.columns.wanted()).select(names, FRAME, sample).positions
         cells = {role: column(at) for role, at in positions.items()}
         if "id" not in cells:
-            cells["id"] = _pandas_cells(frame.index) if is_pandas else iter(range(len(table)))
+            cells["id"] = _pandas_cells(frame.index) if is_pandas else iter(range(length))
             if not is_pandas or frame.index.is_unique:  # Its rows are whole notes, whatever their line numbers.
                 cells.pop("line", None)
-        rows = enumerate(zip(*cells.values(), strict=True), start=1)
-        records = (Record(f"{FRAME}, row {number}", dict(zip(cells, row, strict=True))) for number, row in rows)
         dates = DateColumn(lambda: map(cell_text, column(positions["date"])), options.date_order)
-        yield from joined(table_notes(records, dates, options))
+        yield from joined(table_notes(_records(cells), dates, options))
+
+
+def frame_rows(frame: Any, columns: Sequence[Column]) -> Callable[[], Iterator[Record]]:
+    """Return a function that yields a frame's rows, with the cells of some columns."""
+    names, _, column = _columns(frame)
+    positions = Wanted(tuple(columns)).select(names, FRAME).positions
+    return lambda: _records({role: column(at) for role, at in positions.items()})
 
 
 def frame_like(notes: Any, rows: Sequence[Row], columns: dict[str, type]) -> Any:
@@ -81,6 +82,19 @@ def python_arguments() -> Iterator[None]:
         yield
     except (FormatError, ConfigError) as error:
         raise type(error)(re.sub(r"--([a-z-]+)", lambda option: option[1].replace("-", "_"), str(error))) from None
+
+
+def _columns(frame: Any) -> tuple[list[str], int, Callable[[int], Iterator[Any]]]:
+    """Return a frame's column names, its length, and a function that yields the cells of a column."""
+    if _library(frame) == "pandas":
+        return list(map(str, frame.columns)), len(frame), lambda at: _pandas_cells(frame.iloc[:, at])
+    table = pa.table(frame.collect() if type(frame).__name__ == "LazyFrame" else frame)
+    return list(map(str, table.column_names)), len(table), lambda at: _arrow_cells(table.column(at))
+
+
+def _records(cells: dict[str, Iterator[Any]]) -> Iterator[Record]:
+    rows = enumerate(zip(*cells.values(), strict=True), start=1)
+    return (Record(f"{FRAME}, row {number}", dict(zip(cells, row, strict=True))) for number, row in rows)
 
 
 def _library(frame: Any) -> str:

@@ -8,10 +8,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Protocol
 
 from medslot.document import Document
 from medslot.errors import FormatError, OutputError
-from medslot.formats.notes import NoteSource
 from medslot.formats.reading import Note
 from medslot.formats.table import printable
 from medslot.pipeline.extractor import batched
@@ -27,10 +27,18 @@ logger = logging.getLogger(__name__)
 _SAVE_SECONDS = 0.5
 
 
+class Source(Protocol):
+    """Notes that can be read more than once, as those of a NoteSource can."""
+
+    def __iter__(self) -> Iterator[Note]: ...
+    def count(self) -> int | None: ...
+    def stamp(self) -> str: ...
+
+
 class _Reading:
     """One pass over the notes, with a digest of all that it has handed out."""
 
-    def __init__(self, source: NoteSource) -> None:
+    def __init__(self, source: Source) -> None:
         self._notes = with_unique_ids(source)
         self._digest = hashlib.sha256()
         self.marks: deque[tuple[int, str]] = deque()
@@ -55,9 +63,7 @@ class _Reading:
             self._digest.update(f"{note.id!r} {content}".encode(errors="surrogatepass"))
 
 
-def run_extraction(
-    source: NoteSource, job: Job, out: Path | None, *, workers: int = 1, force: bool = False
-) -> Checkpoint:
+def run_extraction(source: Source, job: Job, out: Path | None, *, workers: int = 1, force: bool = False) -> Checkpoint:
     """Write the output of every note that can be read, list the others, and return the final counts."""
     with Pool(job, workers) if workers > 1 else InProcess(job) as backend, open_output(out, backend.writer) as output:
         fresh = Checkpoint(job.identity(), source.stamp()) if out else Checkpoint()
@@ -78,7 +84,7 @@ def run_extraction(
         return state
 
 
-def _resume(source: NoteSource, output: Output, fresh: Checkpoint, *, force: bool) -> _Reading:
+def _resume(source: Source, output: Output, fresh: Checkpoint, *, force: bool) -> _Reading:
     """Start the output, after the notes of an interrupted run if these and the job are still the same."""
     if earlier := output.earlier():
         reading = _Reading(source)

@@ -1,6 +1,7 @@
 "use strict";
 
 const rowsOf = (mark) => mark.dataset.rows.split(" ").filter(Boolean).map(Number);
+const statusesOf = (row) => (row.dataset.status ?? "").split(" ");
 const plain = (text) => text.toLowerCase().replace(/\s+/g, " ").trim();
 const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -13,7 +14,7 @@ function applyFilter() {
   for (const section of document.querySelectorAll("section")) {
     const rows = [...section.querySelectorAll("tbody tr")];
     for (const row of rows) {
-      row.hidden = !plain(row.cells[0].textContent).includes(drug) || (status !== "" && row.dataset.status !== status);
+      row.hidden = !plain(row.cells[0].textContent).includes(drug) || (status !== "" && !statusesOf(row).includes(status));
     }
     for (const mark of section.querySelectorAll("mark")) {
       mark.classList.toggle("filtered", isFiltered && rowsOf(mark).every((row) => rows[row].hidden));
@@ -23,7 +24,8 @@ function applyFilter() {
     notes += section.hidden ? 0 : 1;
     mentions += shown;
   }
-  document.getElementById("count").textContent = `${counted(mentions, "mention")} in ${counted(notes, "note")}`;
+  const count = document.getElementById("count");
+  count.textContent = `${counted(mentions, count.dataset.row)} in ${counted(notes, "note")}`;
 }
 
 // Pointing at a row outlines its words in the note.
