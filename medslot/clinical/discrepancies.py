@@ -8,7 +8,7 @@ from medslot.clinical.doses import agree, has_dose, is_close, sizes
 from medslot.clinical.orders import order_concept, order_name, order_steps
 from medslot.clinical.prescriptions import Regimen
 from medslot.clinical.reconciliation import Entry
-from medslot.clinical.same_drug import Identity, identity, is_class
+from medslot.clinical.same_drug import Identity, identity, is_class, is_kind_of
 from medslot.document import Concept, Medication
 from medslot.formats.orders import Order
 
@@ -61,13 +61,9 @@ def _drug_of(order: Order, drugs: dict[Identity, Entry]) -> Identity:
     """An order for insulin glargine is the note's plain "insulin", and the other way round."""
     concept = order_concept(order)
     drug = identity(order_name(order), concept)
-    if drug in drugs or len(drug) > 1:
+    if drug in drugs:
         return drug
-    kin = [
-        key
-        for key, entry in drugs.items()
-        if len(key) == 1 and (key <= _names(drug, concept) or drug <= _names(key, entry.concept))
-    ]
+    kin = [key for key, e in drugs.items() if is_kind_of(drug, concept, key) or is_kind_of(key, e.concept, drug)]
     return kin[0] if len(kin) == 1 else drug
 
 

@@ -11,8 +11,8 @@ from medslot.clinical.doses import has_dose
 from medslot.directions import read_direction
 from medslot.document import Concept, Document, Step
 from medslot.formats.orders import Order
-from medslot.languages.drug_lists import vocabulary
 from medslot.languages.drugs import identify, lookup
+from medslot.languages.words import is_known
 
 _BRAND = re.compile(r"\[([^\[\]]+)\]|\(([^()]+)\)")
 _WORD = re.compile(r"[^\W\d_][\w'-]*")
@@ -100,7 +100,7 @@ def _product_concept(name: str) -> Concept | None:
             return concept
     parts = [_only_drug(_WORD.findall(part)) for part in plain.split(" / ")]
     ingredients = list(dict.fromkeys(ingredient for part in parts for ingredient in part))
-    return vocabulary().product(ingredients) if all(parts) else None
+    return identify("/".join(ingredients)) if all(parts) else None
 
 
 def _only_drug(words: list[str]) -> tuple[str, ...]:
@@ -109,7 +109,7 @@ def _only_drug(words: list[str]) -> tuple[str, ...]:
     while start < len(words):
         names = (words[start : start + length] for length in range(_LONGEST_NAME, 0, -1))
         name, entry = next(((name, entry) for name in names if (entry := lookup(" ".join(name)))), ([""], None))
-        if entry and entry.concept and entry.concept.ingredients:
+        if entry and entry.concept and entry.concept.ingredients and not all(map(is_known, name)):  # "MG" is a unit.
             found.add(entry.concept.ingredients)
         start += len(name)
     return found.pop() if len(found) == 1 else ()

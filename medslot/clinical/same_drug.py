@@ -37,7 +37,8 @@ def group_by_drug(medications: Sequence[Medication]) -> list[list[Medication]]:
     concepts = [concept_of(mention) for mention in medications]
     keys = [identity(mention.name.text, concept) for mention, concept in zip(medications, concepts, strict=True)]
     known = {key: concept for key, concept in zip(keys, concepts, strict=True) if concept and concept.ingredients}
-    aliases = _only_kinds(known)
+    allergens = {key for key, mention in zip(keys, medications, strict=True) if mention.status == "allergy"}
+    aliases = {broad: narrow for broad, narrow in _only_kinds(known).items() if broad not in allergens}
     for key, mention in zip(keys, medications, strict=True):
         if mention.same_as is not None and 0 <= mention.same_as < len(keys):
             first = keys[mention.same_as]
@@ -49,14 +50,21 @@ def group_by_drug(medications: Sequence[Medication]) -> list[list[Medication]]:
     return list(groups.values())
 
 
+def is_kind_of(narrow: Identity, concept: Concept | None, broad: Identity) -> bool:
+    """Insulin glargine is "insulin", and ferrous sulfate "iron". Amoxicillin is a penicillin, but not "penicillin"."""
+    if not (concept and len(narrow) == len(broad) == 1 and narrow != broad and broad.issubset(concept.classes)):
+        return False
+    return min(broad) in min(narrow).split() or broad <= knowledge().ions
+
+
 def _only_kinds(known: dict[Identity, Concept]) -> dict[Identity, Identity]:
     """Plain "insulin" is the note's insulin glargine, if it has no other."""
     kinds: dict[Identity, list[Identity]] = {}
     for key, concept in known.items():
         for name in concept.classes:
-            if name not in key and len(key) == 1:
-                kinds.setdefault(frozenset([name]), []).append(key)
-    return {broad: narrow[0] for broad, narrow in kinds.items() if broad in known and len(narrow) == 1}
+            if (broad := frozenset((name,))) in known and is_kind_of(key, concept, broad):
+                kinds.setdefault(broad, []).append(key)
+    return {broad: narrow[0] for broad, narrow in kinds.items() if len(narrow) == 1}
 
 
 def are_other_products(one: Medication, other: Medication) -> bool:

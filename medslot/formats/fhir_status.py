@@ -38,16 +38,9 @@ def _starts_later(medication: Medication, document: Document) -> bool:
 
 
 def _clause(medication: Medication, text: str) -> str:
-    """Return the words around a name, less those of its own attributes: "on Mondays" is no start."""
     name = medication.name
-    start = max(name.start - _REACH, 0)
-    window = text[start : name.end + _REACH]
-    for span in (name, *medication.dose, *medication.frequency, *medication.reason):
-        if start <= span.start and span.end <= start + len(window):
-            window = window[: span.start - start] + "_" * len(span.text) + window[span.end - start :]
-    before = _CLAUSE_END.split(window[: name.end - start])[-1]
-    after = _CLAUSE_END.split(window[name.end - start :])[0]
-    return before + after
+    before = _CLAUSE_END.split(text[max(name.start - _REACH, 0) : name.end])[-1]
+    return before + _CLAUSE_END.split(text[name.end : name.end + _REACH])[0]
 
 
 @cache

@@ -92,6 +92,10 @@ def test_a_class_makes_no_entry_and_a_combination_is_not_its_parts():
     assert [set(entry.ingredients) for entry in entries] == [{"oxycodone", "acetaminophen"}, {"acetaminophen"}]
 
 
+def test_a_drug_is_not_the_drug_that_names_its_class():
+    assert [entry[1] for entry in lists("past stopped: penicillin", "plan: amoxicillin")] == ["past", "started"]
+
+
 def test_an_unknown_second_name_joins_its_prescription():
     document = note("current: Zorvia, 5 mg daily", "current: warfarin", "plan held: Zorvia")
     document.medications[1].same_as = 0

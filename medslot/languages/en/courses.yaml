@@ -5,7 +5,7 @@ completed: [complet(ed|es|ing|ion), finish(ed|es|ing), course (is )?complete]
 cut_short: [not, never, without, before, prior, unable, failed, only, part(ial)?ly, early, '\w+n[''’]t', stop(ped)?,
   discontinued?, quit]
 later:
-  - (?<!the\s)next (week|month|\w+day)
+  - next (week|month|\w+day)
   - tomorrow
   - (on|this|from|starting|beginning) (mon|tues|wednes|thurs|fri|satur|sun)day
-  - (?<!up\s)(?<!return\s)(?<!recheck\s)in \w+ (day|week|month)s?
+  - (?<!up\s)in \w+ (day|week|month)s?
