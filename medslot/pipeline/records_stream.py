@@ -108,7 +108,7 @@ def needs_model(notes: Iterable[Note]) -> bool:
 @contextmanager
 def python_notes(notes: Any, options: ReadOptions) -> Iterator[Iterable[Note]]:
     """Yield the notes of a Python argument: a text, a Document, a path, a frame, or many texts, Documents or Paths."""
-    many = [notes] if isinstance(notes, str | Document | os.PathLike) else notes
+    many: Any = [notes] if isinstance(notes, str | Document | os.PathLike) else notes
     if is_dataframe(notes):
         from medslot.pipeline.frames import frame_notes
 
