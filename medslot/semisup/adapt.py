@@ -10,6 +10,7 @@ from medslot.document import Document
 from medslot.errors import ConfigError, FormatError
 from medslot.formats.reading import Failure, Note
 from medslot.models.data import TrainingData, read_training_data
+from medslot.models.folder import load_model
 from medslot.models.registry import create_model
 from medslot.models.train import train_model
 from medslot.preprocessing.clinical_text import as_clinical_note
@@ -31,6 +32,8 @@ def adapt(
     model = create_model(config, overrides)
     if not isinstance(model, SemisupModel):
         raise ConfigError(f"config {config} needs labels. To learn from notes alone, use adapt or semisup.")
+    if start := model.config.settings.get("warm_start"):
+        model.config = model.config.model_copy(update={"learner": load_model(start).config.model})
     if model.config.reads_exports is None:
         model.config = model.config.model_copy(update={"reads_exports": model.config.has_built_in_teacher()})
     data = read_training_data(model.config.unpaired) if model.config.unpaired else TrainingData()
