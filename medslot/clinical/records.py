@@ -1,73 +1,47 @@
 """From spans to medication records."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import replace
 
-from medslot.clinical.adverse_events import link_adverse_events
-from medslot.clinical.linking import link_regimens
-from medslot.clinical.passages import Drug, Note, read_note
-from medslot.clinical.reasons import link_reasons
+from medslot.clinical.baseline.context import judge
+from medslot.clinical.baseline.items import read_sentences
+from medslot.clinical.baseline.nearest import link
 from medslot.clinical.regimens import read_medications
-from medslot.clinical.status import assign_statuses
-from medslot.document import ATTRIBUTE_LABELS, MEDICATION_LABELS, NAME, Document, Entity, Medication, Relation
+from medslot.clinical.repeats import mark_repeats
+from medslot.document import ATTRIBUTE_LABELS, NAME, Document, Medication, Relation
 
 
 def build_records(document: Document, *, relink: bool = False) -> Document:
     """Return the document with a medication for each drug of the patient's, and relations that match them.
 
-    A document that has relations keeps its own grouping, unless `relink` is set. Otherwise each attribute goes to the
-    drug that it fits, or to none. Entities are never changed, and a document with no drug passes through.
+    A document that has relations keeps its own grouping, unless `relink` is set. Entities are never changed. A
+    document with no drug passes through, and so does one whose model has judged its medications.
     """
+    if not relink and any(medication.status_score is not None for medication in document.medications):
+        return document
     document = document.with_entities()
-    entities = document.entities
+    text, entities = document.text, document.entities
     if not any(entity.label == NAME for entity in entities):
         return document
-    note = read_note(document.text, [entity for entity in entities if entity.label in MEDICATION_LABELS])
-    assign_statuses(note)
+    sentences = read_sentences(text, entities)
     own_links, other_relations = _split_relations(document)
-    drugs = [drug for passage in note.passages for drug in passage.drugs if drug.status]
     # A generator may have given a dose to a drug that it misspelt. That dose must not fall to another drug.
     is_grouped = bool(own_links or document.meta.get("unplaced"))
-    links = own_links if is_grouped and not relink else link_attributes(note, entities)
+    by_head = defaultdict(list)
+    for relation in own_links if is_grouped and not relink else link(text, sentences):
+        by_head[relation.head].append(relation)
 
-    by_head: dict[int, list[Relation]] = {}
-    for link in links:
-        by_head.setdefault(link.head, []).append(link)
-    numbers = _numbers(entities)
     medications, relations = [], []
-    for drug, name in sorted(_mentions(drugs), key=lambda mention: mention[1].start):
-        own = sorted(by_head.get(numbers[id(name)], ()), key=lambda link: entities[link.tail].start)
-        medication = Medication(name.span, status=drug.status, concept=name.concept)
-        for link in own:
-            getattr(medication, link.label).append(entities[link.tail].span)
+    for head, verdict in judge(text, sentences).items():
+        medication = Medication(entities[head].span, concept=entities[head].concept, **verdict)
+        for relation in sorted(by_head[head], key=lambda relation: entities[relation.tail].start):
+            getattr(medication, relation.label).append(entities[relation.tail].span)
+            relations.append(relation)
         medications.append(medication)
-        relations += own
-    for medication, steps in zip(medications, read_medications(medications, document.text), strict=True):
+    for medication, steps in zip(medications, read_medications(medications, text), strict=True):
         medication.steps = steps
+    mark_repeats(medications, text)
     return replace(document, medications=medications, relations=relations + other_relations)
-
-
-def link_attributes(note: Note, entities: list[Entity]) -> list[Relation]:
-    """Link a note whose statuses are set. The relations index `entities`, the very objects it was read from."""
-    link_regimens(note)
-    link_reasons(note)
-    link_adverse_events(note)
-    numbers = _numbers(entities)
-    drugs = [drug for passage in note.passages for drug in passage.drugs]
-    links = (
-        Relation(attribute.label, numbers[id(name)], numbers[id(attribute)])
-        for drug, name in _mentions(drugs)
-        for attribute in drug.attributes
-    )
-    return list(dict.fromkeys(links))
-
-
-def _numbers(entities: list[Entity]) -> dict[int, int]:
-    return {id(entity): number for number, entity in enumerate(entities)}
-
-
-def _mentions(drugs: list[Drug]) -> Iterator[tuple[Drug, Entity]]:
-    return ((drug, name) for drug in drugs for name in drug.names)
 
 
 def _split_relations(document: Document) -> tuple[list[Relation], list[Relation]]:

@@ -27,7 +27,7 @@ _QUOTATION = re.compile(r"""["“«][^"“”«»]{1,400}["”»]|(?<!\w)['‘][
 
 def is_clearly_not_english(text: str) -> bool:
     """Tell whether a note is in another language. Lists, shorthand and whatever else gives no sign are not."""
-    english = _words("english")
+    english = _words("common")
     if len(english.intersection(_middle(text, _MIDDLE).lower().split())) >= _PLAINLY_ENGLISH:
         return False
     text = unicodedata.normalize("NFC", _middle(text, _MOST_READ))
@@ -47,8 +47,8 @@ def is_clearly_not_english(text: str) -> bool:
 
 def _weight(word: str) -> int:
     """Return 2 for a foreign word, and 1 for one that might be an abbreviation or part of a name."""
-    lower, other = word.lower(), _words("other")
-    if word.isupper() or lower in _words("english"):
+    lower, other = word.lower(), _words("foreign")
+    if word.isupper() or lower in _words("common"):
         return 0
     if _FOREIGN_LETTER.search(lower):
         return 1 if word.istitle() else 2
@@ -64,10 +64,10 @@ def _middle(text: str, length: int) -> str:
 
 @cache
 def _words(name: str) -> frozenset[str]:
-    lines = (files("medslot.preprocessing") / "common_words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    lines = (files("medslot.languages") / "en" / f"{name}_words.txt").read_text(encoding="utf-8").splitlines()
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 @cache
 def _endings() -> tuple[str, ...]:
-    return tuple(word[1:] for word in _words("other") if word.startswith("-"))
+    return tuple(word[1:] for word in _words("foreign") if word.startswith("-"))

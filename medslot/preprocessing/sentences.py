@@ -4,34 +4,26 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from medslot.languages.lexicon import read_data
+
 Sentence = tuple[int, int]
 
+_DATA = read_data("sentences")
+_WORDS = {key: frozenset(listed.split(", ")) for key, listed in _DATA["words"].items()}
+_PATTERNS = _DATA["patterns"]
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _STOP = re.compile(r"[.!?。！？](?:(?<=[。！？])|[)\]\"”’]?(?=\s)|(?<=[a-z]{3}\.)(?=[A-Z][a-z]{2}))")
-_ANSWER = re.compile(r"\? {1,3}(?:yes|no|none|denies|never) ?(?:[-.,;(\r\n]|\Z)", re.IGNORECASE)
+_ANSWER = re.compile(rf"\? {{1,3}}(?:{_PATTERNS['answer']}) ?(?:[-.,;(\r\n]|\Z)", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"\s*(\S{0,20})")
 _LIST_MARKER = re.compile(r"(?:[-*•·–#>]+|\(?\d{1,3}[.)]|#\d{1,2}\.?|\(?[a-z]\))(?:\s|(?=[^\W\d_]))")
 _HEADING = re.compile(r"[A-Z][\w/&'()-]*(?: [\w/&'()-]+){0,4} ?:(?!\d)")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:\.[^\W\d_]+)*\Z")
 _ORDER = re.compile(
-    r"[^\W\d_][\w/-]{3,30}(?: [^\W\d_]{1,20}){0,2} ?\.?\d[\d.,/-]{0,9} ?(?:mg|mcg|micrograms?|g|units?|ml|%)"
+    r"[^\W\d_][\w/-]{3,30}(?: [^\W\d_]{1,20}){0,2} ?\.?\d[\d.,/-]{0,9} ?"
+    f"(?:{_PATTERNS['order_unit']})"
 )
-_NEVER_FINAL = frozenset({"dr", "mr", "mrs", "prof", "st", "vs", "e.g", "i.e", "approx", "cf", "dra", "sr", "fig"})
-_SHORTHAND = frozenset(
-    {"mg", "mcg", "g", "gm", "ml", "cc", "meq", "u", "tab", "tabs", "cap", "caps", "hr", "hrs", "h", "min", "wk"}
-    | {"wks", "q", "po", "iv", "bid", "tid", "qid", "qd", "prn", "pt", "inj", "sol", "susp", "etc", "no", "al"}
-    | {"vit", "supp", "oint", "tsp", "tbsp", "subq", "max", "cont", "incl", "disp", "gtt", "gtts", "sp", "spp"}
-)
-_DANGLING = frozenset(
-    {"and", "or", "of", "for", "with", "on", "to", "the", "by", "every", "at", "as", "then", "per", "in", "from"}
-    | {"was", "were", "is", "her", "his", "an", "takes", "taking", "not", "because", "via"}
-)
-_CONTINUING = re.compile(
-    r"(?:mg|mcg|ml|meq|units?|tablets?|tabs?|times|daily|days?|weeks?|hours?|p\.?o|[btq]\.?i\.?d|p\.?r\.?n|q\.?d"
-    r"|q\.?h\.?s|q\.?\d+h?|twice|needed|mouth)\b",
-    re.IGNORECASE,
-)
-_AMOUNT = re.compile(r"[\d.,/-]{1,10} ?(?:mg|mcg|g|ml|meq|units?|tab(?:let)?s?|puffs?)\b", re.IGNORECASE)
+_CONTINUING = re.compile(rf"(?:{_PATTERNS['continuing']})\b", re.IGNORECASE)
+_AMOUNT = re.compile(rf"[\d.,/-]{{1,10}} ?(?:{_PATTERNS['amount_unit']})\b", re.IGNORECASE)
 _NEIGHBOURS = 3
 _WIDEST_WRAP = 130
 _NARROWEST_WRAP = 30
@@ -89,16 +81,16 @@ def _list_number(before: str, expected: str, *, is_first: bool) -> str:
 def _ends_sentence(text: str, before: str, after: int) -> bool:
     last = before if before.isalpha() else match[0] if (match := _LAST_WORD.search(before)) else ""
     word = last.lower()
-    if word in _NEVER_FINAL or last == "Ms":
+    if word in _WORDS["never_final"] or last in _WORDS["never_final"]:
         return False
-    if "." not in word and len(word) != 1 and word not in _SHORTHAND:
+    if "." not in word and len(word) != 1 and word not in _WORDS["shorthand"]:
         return True
     # After shorthand, only a capitalised word or a list number opens a sentence: "p.o. BID" goes on.
     upcoming = _NEXT_WORD.match(text, after)
     following = upcoming[1] if upcoming else ""
     if _LIST_MARKER.match(following + " "):
         return True
-    is_capitalised = following[:1].isupper() and not following[1:2].isupper() and word != "vit"
+    is_capitalised = following[:1].isupper() and not following[1:2].isupper() and word not in _WORDS["before_a_letter"]
     return is_capitalised and not _CONTINUING.match(following)
 
 
@@ -125,7 +117,7 @@ def _is_closed(line: str, following: str) -> bool:
 
 def _goes_on(line: str, following: str) -> bool:
     """Tell a line that stops in the middle of a phrase."""
-    if line[-1] in ",(/" or line.rsplit(None, 1)[-1].lower() in _DANGLING:
+    if line[-1] in ",(/" or line.rsplit(None, 1)[-1].lower() in _WORDS["dangling"]:
         return True
     if _AMOUNT.match(following):
         return not _AMOUNT.search(line[:20]) or len(line) > 50
@@ -141,5 +133,5 @@ def _is_wrap(line: str, following: str, width: int, *, is_hanging: bool) -> bool
     first_word = following.split(None, 1)[0]
     is_full = len(line) + 1 + len(first_word) > 0.8 * min(width, _WIDEST_WRAP)
     if first_word[0].islower():
-        return is_hanging or first_word in _DANGLING or (is_full and len(line) >= _NARROWEST_WRAP)
+        return is_hanging or first_word in _WORDS["dangling"] or (is_full and len(line) >= _NARROWEST_WRAP)
     return is_full and 50 <= len(line) <= _WIDEST_WRAP

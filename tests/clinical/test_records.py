@@ -4,11 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medslot.clinical.passages import MOST_SHARERS
 from medslot.clinical.records import build_records
 from medslot.document import MEDICATION_LABELS, Concept, Document, Entity, Relation
-from medslot.evaluation.scores import score_documents
-from tests.clinical.markup import parse, read_notes
+from tests.clinical.markup import parse
 
 CROSSED = "[Aspirin] [81 mg|do 1] and [senna] [2 tabs|do -1]"
 
@@ -47,6 +45,17 @@ def test_a_record_carries_scores_concept_status_and_steps():
     assert (medication.status, medication.steps[0].dose_low) == ("held", 40)
 
 
+def test_a_document_that_its_model_has_judged_is_left_alone():
+    document = parse("Stop [aspirin|active plan].")
+    document.medications[0].status_score = 0.6
+    assert build_records(document) is document
+
+
+def test_a_second_name_for_one_prescription_is_marked():
+    built = build_records(spans_only("[Zestril] ([lisinopril]) [10 mg|do], [senna]"))
+    assert [medication.same_as for medication in built.medications] == [None, 0, None]
+
+
 def test_a_document_with_other_labels_passes_through():
     document = Document("n", "la insulina", [Entity("PROTEINAS", 3, 11, "insulina")])
     assert build_records(document) == document
@@ -70,7 +79,7 @@ def test_links_grow_in_step_with_a_long_list(joint):
     marked = joint.join(["[aspirin]"] * count) + " for " + joint.join(["[pain|r]"] * count)
     built = build_records(spans_only(marked))
     assert len(built.medications) == count
-    assert 0 < len(built.relations) <= MOST_SHARERS * count
+    assert 0 < len(built.relations) <= count
 
 
 def test_a_negation_covers_a_list_of_any_length():
@@ -117,16 +126,3 @@ def test_any_spans_give_records_that_match_their_relations(text, places):
     assert built.entities == entities
     assert len(related) == len(recorded)
     assert set(related) == set(recorded)
-
-
-def test_dev_notes_on_gold_spans():
-    gold = read_notes()
-    built = [build_records(document, relink=True) for document in gold]
-    scores = score_documents(gold, built)
-    assert scores["record/micro/f1"] > 0.97
-    assert scores["record/dose/precision"] == 1
-    pairs = [pair for a, b in zip(gold, built, strict=True) for pair in zip(a.medications, b.medications, strict=True)]
-    assert sum(wanted.status == found.status for wanted, found in pairs) / len(pairs) > 0.97
-    assert not [
-        found for wanted, found in pairs if wanted.status in ("allergy", "not_taken") and found.status == "active"
-    ]

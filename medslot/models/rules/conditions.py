@@ -1,122 +1,101 @@
-"""Find conditions, and tell from their context which are reasons, which adverse events and which neither."""
+"""Find the conditions that are a drug's reason or its adverse event."""
 
-from collections.abc import Iterator
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
-from medslot.clinical.adverse_events import blames_next
-from medslot.clinical.passages import Drug, Note, last_item, strangers
-from medslot.clinical.patterns import LINKING, STATUS
-from medslot.clinical.problems import Problems, drugs_ahead, find_runs
-from medslot.clinical.vocabulary import agree, conditions
-from medslot.document import Entity
-from medslot.models.rules.patterns import RULES, pattern, precedes
+from medslot.document import NAME, Entity, Relation
+from medslot.languages.cues import Cue, cues
+from medslot.languages.drugs import identify
+from medslot.languages.lexicon import read_data
+from medslot.languages.phrases import Phrases, Token, spellings, tokenize
+from medslot.models.rules.surroundings import surroundings
 
-Verdict = tuple[str, float]
-
-_STATED: Verdict = ("reason", 0.85)
-_INFERRED: Verdict = ("reason", 0.6)
-_HARM: Verdict = ("adverse_event", 0.75)
-_MOST_LEAD_WORDS = 4
-
-
-def find_conditions(text: str, masked: str) -> list[Entity]:
-    """Return every condition of a note as a candidate reason, with its modifiers: "acute left knee pain"."""
-    listed = [(start, end) for start, end, _ in conditions().find(masked)]
-    found: list[tuple[int, int]] = []
-    for start, end in sorted(listed + [match.span() for match in pattern("condition_stem").finditer(masked)]):
-        modifiers = precedes("modifiers", masked, start, reach=60)
-        ending = pattern("condition_end").match(masked, end)
-        start, end = modifiers.start() if modifiers else start, ending.end() if ending else end
-        if found and (start < found[-1][1] or masked[found[-1][1] : start] == " "):
-            earlier = found.pop()
-            start, end = min(start, earlier[0]), max(end, earlier[1])
-        found.append((start, end))
-    return [Entity("reason", start, end, text[start:end]) for start, end in found]
+_STATED, _INFERRED = 0.75, 0.6
+_UNCLAIMED = "condition"
+_BEHIND, _AHEAD = 50, 200
+_NEW_TOPIC = re.compile(r"\n\s*(?:\n|#|\d+[.)]\s|[A-Z][\w ]{1,30}:)")
+_REACH = 3
+_WITHDRAWN = ("held", "stopped", "allergy")
 
 
-def judge_conditions(note: Note) -> Iterator[Entity]:
-    """Yield the candidates that bear on a drug, each with its label and score. Statuses must be set."""
-    for index, passage in enumerate(note.passages):
-        for run in find_runs(passage, "reason"):
-            if RULES.phrases("denial").search(last_item(run.before)):
-                continue
-            if _is_harm(note, index, run):
-                yield from (replace(entity, label=_HARM[0], score=_HARM[1]) for entity in run.entities)
-            elif _is_stated_reason(run):
-                yield from (replace(entity, score=_STATED[1]) for entity in run.entities)
-            else:
-                yield from (replace(entity, score=_INFERRED[1]) for entity in _inferred(note, index, run))
+def find_conditions(text: str, tokens: Sequence[Token], spans: Sequence[Entity]) -> Iterator[Entity]:
+    """Yield the conditions of a sentence whose other spans are known, each labelled by its cue if it has one."""
+    taken = {place for span in spans for place in range(span.start, span.end)}
+    found = list(_conditions([token._replace(word=" ") if token.start in taken else token for token in tokens]))
+    if not found:
+        return
+    beside = surroundings("conditions", tokens)
+    names = [span.start for span in spans if span.label == NAME] or [-1]
+    schedule_ends = {span.end for span in spans if span.label == "frequency"}
+    meanings = {first: meaning for first, _, meaning in cues().find(tokens)}
+    is_withdrawn = any(isinstance(cue, Cue) and cue.status in _WITHDRAWN for cue in meanings.values())
+    label, reached = None, 0
+    for first, last in found:
+        start, end = tokens[first].start, tokens[last - 1].end
+        before, after = range(first - _REACH + 1, first + 1), range(last, last + _REACH)
+        said = {key for key, edges in beside.items() if not edges.isdisjoint(before if "_before" in key else after)}
+        follows, precedes = names[0] < start, names[-1] > start
+        if "denial_before" in said:
+            label = None
+        elif label and all(meanings.get(place) == "joiner" for place in range(reached, first)):
+            pass  # The next in a list.
+        elif (follows and ("harm_before" in said or (is_withdrawn and "cause_before" in said))) or (
+            precedes and "harm_after" in said
+        ):
+            label = "adverse_event"
+        elif "reason_before" in said or (precedes and "reason_after" in said) or tokens[first - 1].end in schedule_ends:
+            label = "reason"
+        else:
+            label = None
+        reached = last
+        if "denial_before" not in said:
+            yield Entity(label or _UNCLAIMED, start, end, text[start:end], _STATED)
 
 
-def _lead(run: Problems, cues: str) -> bool:
-    """Tell whether a cue ends, but for a few words, the gap before a run."""
-    source = RULES if cues in RULES.entries else LINKING
-    *earlier, rest = source.phrases(cues).split(run.before)
-    return bool(earlier) and len(rest.split()) <= _MOST_LEAD_WORDS and last_item(rest) == rest
+def infer_reasons(text: str, entities: list[Entity]) -> Iterator[Relation]:
+    """Make each condition with no cue a reason for the next drug of its paragraph that treats it, if one is near."""
+    names = sorted((entity.start, index) for index, entity in enumerate(entities) if entity.label == NAME)
+    for tail, entity in enumerate(entities):
+        if entity.label != _UNCLAIMED:
+            continue
+        treating = {name for *_, (_, classes) in _listed()[0].find(tokenize(entity.text)) for name in classes}
+        near = names[bisect_left(names, (entity.start - _BEHIND,)) : bisect_left(names, (entity.end + _AHEAD,))]
+        for start, head in sorted(near, key=lambda name: name[0] < entity.start):
+            concept = identify(entities[head].text)
+            between = text[min(start, entity.start) : max(start, entity.start)]
+            if concept and not treating.isdisjoint(concept.classes) and not _NEW_TOPIC.search(between):
+                entities[tail] = replace(entity, label="reason", score=_INFERRED)
+                yield Relation("reason", head, tail)
+                break
 
 
-def _is_harm(note: Note, index: int, run: Problems) -> bool:
-    if run.following and blames_next(run) and _is_harm_of_next(run, run.following):
-        return True
-    if run.previous:
-        return _is_harm_of_previous(run, run.previous)
-    earlier = note.passages[index - 1] if index else run.passage
-    is_sequel = earlier.number == run.passage.number - 1 and earlier.drugs and not run.following
-    is_blamed = _lead(run, "harm_before") or (_lead(run, "cause") and STATUS.phrases("sequel").search(run.before))
-    points_back = LINKING.phrases("anaphor").search(run.before) or run.before.startswith(" reaction ")
-    return bool(is_sequel and is_blamed and points_back)
+def _conditions(tokens: Sequence[Token]) -> Iterator[tuple[int, int]]:
+    """Yield each run of listed words that holds a condition: "acute left knee pain"."""
+    phrases, endings = _listed()
+    kinds = ["names" if token.word.endswith(endings) else "" for token in tokens]
+    for first, last, (kind, _) in phrases.find(tokens):
+        kinds[first:last] = [kind] * (last - first)
+    start = 0
+    for place, kind in enumerate([*kinds, ""]):
+        if not kind:
+            if "names" in kinds[start:place]:
+                yield start, max(index for index in range(start, place) if kinds[index] != "modifiers") + 1
+            start = place + 1
 
 
-def _is_harm_of_next(run: Problems, drug: Drug) -> bool:
-    """Tell "developed a rash on <name>" from "has gout, on <name>"."""
-    if run.fits(drug) or _lead(run, "purpose") or LINKING.phrases("remedy").search(run.after):
-        return False
-    is_blamed = RULES.phrases("blame").search(run.after) or drug.status in ("stopped", "held", "allergy")
-    return bool(is_blamed) or _lead(run, "harm_before") or (_lead(run, "harm_lead") and run.fits(drug) is False)
-
-
-def _is_harm_of_previous(run: Problems, drug: Drug) -> bool:
-    if drug.status == "allergy":
-        return len(run.before.split()) <= 2 * _MOST_LEAD_WORDS
-    treats = run.fits(drug)
-    if _lead(run, "harm_before") and not LINKING.phrases("remedy").search(run.after):
-        return drug.status != "active" or not treats or " caus" in run.before
-    if drug.status in ("held", "stopped"):
-        is_aside = run.before.endswith((" ( ", " - ", " : ")) and not treats
-        is_why = _lead(run, "cause") or bool(STATUS.phrases("withdrawn_for").search(run.before))
-        is_why = is_why or (run.before.endswith(" for ") and treats is False)
-        return is_aside or bool(is_why and (STATUS.phrases("sequel").search(run.before) or not treats))
-    return bool(LINKING.phrases("change").search(run.before)) and _lead(run, "cause") and treats is False
-
-
-def _is_stated_reason(run: Problems) -> bool:
-    drug, clause = run.previous, last_item(run.before)
-    if drug and drug.status != "allergy":
-        follows_schedule = run.before == " " and run.passage.labels[run.first - 1] == "frequency"
-        is_same_clause = clause == run.before or len(strangers(clause, "glue")) <= 1
-        if (_lead(run, "purpose") and is_same_clause) or follows_schedule:
-            return len(strangers(clause, "glue")) <= _MOST_LEAD_WORDS or bool(run.fits(drug))
-        is_hinted = _lead(run, "cause") or run.before in (" ( ", " - ", " – ", " | ", " : ", " in ")
-        if is_hinted and drug.status == "active" and run.fits(drug):
-            return True
-    if run.following is None or run.fits(run.following) is False:
-        is_sig = run.follows_regimen and _lead(run, "purpose")
-        return (is_sig and drug is None) or run.before.startswith((" indication ", " reason : "))
-    remedy = LINKING.phrases("remedy").search(run.after)
-    is_fronted = _lead(run, "purpose") and len(clause.split()) <= _MOST_LEAD_WORDS
-    return bool(is_fronted or (remedy and len(run.after.split()) <= 2 * _MOST_LEAD_WORDS))
-
-
-def _inferred(note: Note, index: int, run: Problems) -> Iterator[Entity]:
-    """Yield conditions that a drug is known to treat, if it follows closely or they head its problem."""
-    is_heading = len(strangers(run.before.rpartition(" : ")[2], "glue")) <= 1 and run.first == 0
-    is_heading &= run.after.startswith((" : ", " . ", " , ", " - ", " – ", " ( ")) or run.after == " "
-    ahead = [
-        drug.areas
-        for distance, drug in drugs_ahead(note, index, run)
-        if drug.status in ("active", "possible") and (is_heading or distance <= 1)
+@cache
+def _listed() -> tuple[Phrases[tuple[str, list[str]]], tuple[str, ...]]:
+    """Return each listed word's kind with the classes that treat it, and the endings."""
+    data = read_data("conditions")
+    plurals = list(spellings(data["plurals"]))
+    names = [
+        (name, ("names", list(spellings(classes))))
+        for classes, listed in data["treated_by"].items()
+        for name in spellings(listed)
     ]
-    for entity in run.entities if ahead else ():
-        areas = conditions().areas(entity.text)
-        if any(agree(areas, treated) for treated in ahead) and not pattern("everyday").fullmatch(entity.text.lower()):
-            yield entity
+    names += [(name + ending, meaning) for name, meaning in names if not name.isupper() for ending in plurals]
+    names += [(word, (kind, [])) for kind in ("modifiers", "tails") for word in spellings(data[kind])]
+    return Phrases(names), tuple(spellings(data["endings"]))

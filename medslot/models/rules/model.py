@@ -1,36 +1,33 @@
 """The rules model."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from medslot.clinical.passages import read_note
-from medslot.clinical.records import link_attributes
-from medslot.clinical.status import assign_statuses
-from medslot.clinical.vocabulary import lower
+from medslot.clinical.baseline.items import read_sentences
+from medslot.clinical.baseline.nearest import link
 from medslot.document import MEDICATION_LABELS, NAME, Document, Entity
 from medslot.errors import FormatError
 from medslot.files import write_text
 from medslot.formats.decoding import decode
+from medslot.languages.phrases import Token, tokenize
 from medslot.models.base import Model, ModelConfig, Report, Run
 from medslot.models.data import TrainingData, only_labels
-from medslot.models.rules.conditions import find_conditions, judge_conditions
+from medslot.models.rules.conditions import find_conditions, infer_reasons
 from medslot.models.rules.names import NameFinder
-from medslot.models.rules.patterns import NAME_MARK
-from medslot.models.rules.regimen import find_regimens
-from medslot.preprocessing.sentences import Sentence, split_sentences
+from medslot.models.rules.regimens import find_regimens
+from medslot.preprocessing.sentences import split_sentences
 
 _LEXICON = "lexicon.txt"
 _COLUMN_SEPARATOR = re.compile(r"[,;|\t]")
-_SENTENCES_AFTER_DRUG = 4
 
 
 class RulesConfig(ModelConfig):
     lexicon: Path | None = None
-    """A file with one drug name a line, added to the built-in list."""
+    """A file with one drug name a line, added to the built-in vocabulary."""
 
 
 class RulesModel(Model[RulesConfig]):
@@ -69,23 +66,30 @@ class RulesModel(Model[RulesConfig]):
     def _annotate(self, document: Document) -> Document:
         text = document.text
         result = Document(document.id, text, meta=dict(document.meta))
-        if not (names := self._names.find(text)):
+        tokens = tokenize(text)
+        if not (names := self._names.find(text, tokens)):
             return result
-        masked = _mask(lower(text).replace(NAME_MARK, "*"), names)
-        regimens = list(find_regimens(text, masked, _near(split_sentences(text), names)))
-        candidates = read_note(text, [*names, *regimens, *find_conditions(text, _mask(masked, regimens))])
-        assign_statuses(candidates)
-        entities = [*names, *regimens, *judge_conditions(candidates)]
-
-        note = read_note(text, entities)
-        assign_statuses(note)
-        links = link_attributes(note, entities)
-        linked = {link.tail for link in links}
+        entities = [*names, *_find_attributes(text, tokens, names)]
+        links = link(text, read_sentences(text, entities))
+        links += infer_reasons(text, entities)
+        linked = {relation.tail for relation in links}
         kept = [index for index, entity in enumerate(entities) if entity.label == NAME or index in linked]
         numbers = {old: new for new, old in enumerate(sorted(kept, key=lambda index: entities[index].start))}
         result.entities = [entities[index] for index in numbers]
-        result.relations = [replace(link, head=numbers[link.head], tail=numbers[link.tail]) for link in links]
+        result.relations = [replace(r, head=numbers[r.head], tail=numbers[r.tail]) for r in links]
         return result
+
+
+def _find_attributes(text: str, tokens: Sequence[Token], names: Sequence[Entity]) -> Iterator[Entity]:
+    """Regimens are sought only in a sentence with a drug, and in those that go on from it."""
+    token_starts, name_starts, name_ends = [t.start for t in tokens], [n.start for n in names], [n.end for n in names]
+    spans: list[Entity] = []
+    for start, end in split_sentences(text):
+        words = tokens[bisect_left(token_starts, start) : bisect_left(token_starts, end)]
+        own = names[bisect_right(name_ends, start) : bisect_left(name_starts, end)]
+        regimens = find_regimens(text, words, own) if own or spans else []
+        spans = [*own, *regimens]
+        yield from (*regimens, *find_conditions(text, words, spans))
 
 
 def read_lexicon(path: Path) -> list[str]:
@@ -100,21 +104,3 @@ def read_lexicon(path: Path) -> list[str]:
     if all(_COLUMN_SEPARATOR.search(name) for name in names):
         raise FormatError(f"{path} is a table with several columns. {remedy}")
     return names
-
-
-def _mask(text: str, entities: Sequence[Entity]) -> str:
-    """Mark out spans, which are in order and do not overlap, so that no later pattern matches inside one."""
-    pieces, start = [], 0
-    for entity in entities:
-        pieces += [text[start : entity.start], NAME_MARK * (entity.end - entity.start)]
-        start = entity.end
-    return "".join(pieces) + text[start:]
-
-
-def _near(sentences: list[Sentence], names: Sequence[Entity]) -> list[Sentence]:
-    """Return the sentences that name a drug, and the few after each that may go on about it."""
-    starts = [start for start, _ in sentences]
-    numbers = {
-        bisect_right(starts, name.start) - 1 + step for name in names for step in range(_SENTENCES_AFTER_DRUG + 1)
-    }
-    return [sentences[number] for number in sorted(numbers) if number < len(sentences)]
