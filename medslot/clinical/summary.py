@@ -28,7 +28,7 @@ def _view(entry: Entry) -> Medication:
     spans = {label: list(dict.fromkeys(span for m in shown for span in getattr(m, label))) for label in _DOSING}
     return replace(
         deciding,
-        name=min((mention.name for mention in shown), key=lambda name: len(name.text)),
+        name=min(shown, key=lambda mention: (mention.same_as is not None, len(mention.name.text))).name,
         status="stopped" if entry.is_left_off and deciding.status != "allergy" else deciding.status,
         steps=list(regimen.steps) if regimen else deciding.steps,
         concept=shown[0].concept or entry.concept,

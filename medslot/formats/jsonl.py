@@ -1,7 +1,7 @@
 """The document file: JSON Lines of Documents."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -34,11 +34,12 @@ def read_documents(path: Path) -> Iterator[Document]:
                 yield parse_document(line, f"{path}:{number}")
 
 
-def parse_document(line: str, place: str) -> Document:
-    """Read one line; `place` names it in errors."""
+def parse_document(line: str, place: str, unread: Sequence[str] = ()) -> Document:
+    """Read one line; `place` names it in errors. Keys in `unread` are passed over, which saves time."""
     try:
         values = json.loads(line)
         if isinstance(values, dict):
+            values |= {key: [] for key in unread}
             values |= {key: str(values[key]) for key in ("id", "patient") if isinstance(values.get(key), int)}
             # A file may have used these keys for values of its own.
             values["patient"] = values["patient"] if isinstance(values.get("patient"), str) else None

@@ -1,9 +1,11 @@
 """A hospital's table of medication orders: any table with a header, MIMIC's PRESCRIPTIONS, or FHIR."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from medslot.errors import FormatError
 from medslot.formats.columns import Column, Columns
@@ -20,6 +22,7 @@ _WHEN = "(date|time|datetime|dttm|dt)"
 _SIDES = {"before": "before", "admission": "before", "home": "before", "after": "after", "discharge": "after"}
 _VOID = frozenset(["cancelled", "canceled", "entered-in-error", "entered in error", "draft", "voided"])
 _OVER = frozenset(["stopped", "completed", "ended", "discontinued", "expired", "inactive", "on-hold", "held"])
+_DECIMAL_COMMA = re.compile(r"0,\d+|\d+,\d\d?")
 _LONGEST_CELL = 1000
 
 
@@ -123,8 +126,14 @@ def _order(row: Record, dates: DateColumn) -> Order | str:
     dose, unit, per_day, frequency, sig = map(cells.get, ("dose", "unit", "per_day", "frequency", "sig"))
     times = _number(per_day)
     words = frequency or (None if times else per_day)
-    regimen = dose, unit, times, words, sig
+    regimen = dose and _plain_number(dose), unit and normalize("NFKC", unit), times, words, sig
     return Order(row.place, cells["drug"], note, patient, start, end, *regimen, _SIDES.get(side), status in _OVER)
+
+
+def _plain_number(text: str) -> str:
+    """Undo a spreadsheet's spelling of a number. "5,000" and "5.000" are left for the reader of directions."""
+    is_respelt = _DECIMAL_COMMA.fullmatch(text) or "e" in text.lower() or not text.isascii()
+    return f"{number:f}".rstrip("0").rstrip(".") if is_respelt and (number := _number(text)) else text
 
 
 def _number(text: str | None) -> float | None:
@@ -132,4 +141,4 @@ def _number(text: str | None) -> float | None:
         number = float((text or "").replace(",", "."))
     except ValueError:
         return None
-    return number if 0 < number < 1000 else None
+    return number if 0 < number < 1e9 else None

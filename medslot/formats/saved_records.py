@@ -82,6 +82,6 @@ def _saved_note(line: str, place: str) -> Note:
     if has_bad_bytes(line):
         return Failure(place, NOT_UNICODE)
     try:
-        return SavedNote.of(parse_document(line, place))
+        return SavedNote.of(parse_document(line, place, unread=("entities", "relations", "slots")))
     except FormatError as error:
         return Failure(place, str(error).removeprefix(f"{place}: "))

@@ -187,7 +187,7 @@ def _drug_cells(note: ReconciledNote) -> list[dict[str, str]]:
             "change": entry.change,
             "before": _in_words(entry.before),
             "after": _in_words(entry.after),
-            "why": "left off the list" if entry.is_left_off else _texts(entry.adverse_event or entry.reason) or "",
+            "why": _why(entry),
         }
         for entry in note.drugs
     ]
@@ -203,6 +203,14 @@ def _discrepancy_cells(note: ReconciledNote) -> list[dict[str, str]]:
         }
         for found in note.discrepancies or ()
     ]
+
+
+def _why(entry: Entry) -> str:
+    """What a drug was taken for is not why it stops."""
+    if entry.is_left_off:
+        return "left off the list"
+    is_ended = entry.change in ("stopped", "held")
+    return _texts(entry.adverse_event or (entry.deciding.reason if is_ended else entry.reason)) or ""
 
 
 def _in_words(regimen: Regimen | None) -> str:

@@ -36,6 +36,12 @@ def test_typed_cells_read_like_text(tmp_path, suffix):
     assert (order.note, float(order.dose), order.per_day, order.side) == ("7", 40, 2, "after")
 
 
+@pytest.mark.parametrize(("cell", "dose"), [("2,5", "2.5"), ("1.25E-01", "0.125"), ("5,000", "5,000"), ("1½", "1½")])
+def test_a_spreadsheets_numbers(tmp_path, cell, dose):
+    (path := tmp_path / "o.csv").write_text(f"note_id;drug;dose\nn;Lasix;{cell}\n", encoding="utf-8")
+    assert [order.dose for order in read(path)] == [dose]
+
+
 def test_fhir_requests(tmp_path):
     request = {"resourceType": "MedicationRequest", "subject": {"reference": "Patient/42"}, "authoredOn": "2024-01-02"}
     dosage = {
