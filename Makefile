@@ -21,5 +21,5 @@ $(BASE)/installed: pyproject.toml requirements.txt
 
 $(FULL)/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv $(FULL)
-	$(FULL)/bin/python -m pip install -q -r requirements.txt -e ".[train,spark,test]"
+	$(FULL)/bin/python -m pip install -q -r requirements.txt -e ".[train,llm,web,spark,test]"
 	@touch $@

@@ -15,6 +15,7 @@ ARCHITECTURES = {
     "crf": "medslot.models.crf:CrfModel",
     "fast": "medslot.models.fast.model:FastModel",
     "records": "medslot.models.records.model:RecordsModel",
+    "llm": "medslot.models.llm.model:LlmModel",
     "tagger": "medslot.models.tagger:Tagger",
     "pointer": "medslot.models.pointer:PointerGenerator",
     "seq2seq": "medslot.models.seq2seq.model:Seq2SeqGenerator",

@@ -1,0 +1,1 @@
+"""The `llm` model: a language model on a server that the user names."""
