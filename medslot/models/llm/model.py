@@ -10,16 +10,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from medslot.clinical.regimens import read_medication
-from medslot.document import MEDICATION_LABELS, NAME, Document, Entity, Slot
+from medslot.document import MEDICATION_LABELS, NAME, Document, Slot
 from medslot.errors import FormatError
 from medslot.evaluation.scores import score_in_order
 from medslot.files import write_text
-from medslot.formats.annotations import Link, annotated, medications_of
 from medslot.models.base import Model, Report, Run
 from medslot.models.data import TrainingData
 from medslot.models.llm.config import LlmConfig
-from medslot.models.llm.prompt import Mention
+from medslot.models.llm.prompt import Answer
+from medslot.models.records.assembly import assemble
+from medslot.models.records.reader import Mention
 from medslot.preprocessing.alignment import align, with_spans
 from medslot.preprocessing.sentences import split_sentences
 
@@ -74,37 +74,30 @@ class LlmModel(Model[LlmConfig]):
 
     def _read(self, server: "Server", document: Document) -> Document:
         slots: list[Slot] = []
-        links: list[Link] = []
-        names: dict[Entity, Mention] = {}
+        mentions: list[Mention] = []
         unplaced = 0
-        for offset, passage, mentions in self._ask(server, document.text, 0):
-            values = [(slot, role, m) for m in mentions for slot, role in m.slots() if slot.label in self.labels]
+        for offset, passage, answers in self._ask(server, document.text, 0):
+            values = [(slot, role, one) for one in answers for slot, role in one.slots() if slot.label in self.labels]
             # In place of a score, each entity comes back with the index of its value.
             aligned = align(passage, [slot for slot, _, _ in values], range(len(values)))
-            entities = []
-            for entity in aligned.entities:
-                _, role, mention = values[int(entity.score or 0)]
-                start, end, score = entity.start + offset, entity.end + offset, self._score(entity.label)
-                entities.append(replace(entity, start=start, end=end, score=score, role=role))
-                if entity.label == NAME:
-                    names[entities[-1]] = mention
-            links += [(link.label, entities[link.head], entities[link.tail]) for link in aligned.relations]
+            entities, names = [], {}
+            for index, found in enumerate(aligned.entities):
+                _, role, answer = values[int(found.score or 0)]
+                start, end, score = found.start + offset, found.end + offset, self._score(found.label)
+                entities.append(replace(found, start=start, end=end, score=score, role=role))
+                if found.label == NAME:
+                    judged = answer.status, answer.when, answer.action, self._score(_JUDGEMENT)
+                    names[index] = Mention(entities[-1], [], *judged, as_needed=False, is_dose_sure=True)
+            # The attributes of an invented drug have no link, and are left out with it.
+            for link in sorted(aligned.relations, key=lambda link: link.tail):
+                names[link.head].attributes.append((entities[link.tail], self._score(link.label)))
+            mentions += names.values()
             slots += [slot for slot, _, _ in values]
             unplaced += len(aligned.unplaced)
+        return replace(assemble(document, mentions), slots=slots, meta={"unplaced": unplaced} if unplaced else {})
 
-        # The attributes of an invented drug are left out with it.
-        result = annotated(document.id, document.text, [*names, *(tail for _, _, tail in links)], links)
-        judged = {"status_score": self._score(_JUDGEMENT)}
-        fields = {name: m.model_dump(include={"status", "when", "action"}) | judged for name, m in names.items()}
-        result.medications = medications_of(result, fields)
-        taken = [(entity.start, entity.end) for entity in result.entities]
-        for medication in result.medications:
-            medication.steps = read_medication(medication, result.text, taken)
-        meta = {key: value for key, value in document.meta.items() if key != "unplaced"}
-        return replace(result, slots=slots, meta=meta | {"unplaced": unplaced} if unplaced else meta)
-
-    def _ask(self, server: "Server", text: str, offset: int) -> Iterator[tuple[int, str, list[Mention]]]:
-        """Yield each passage with its offset and mentions. One that is too long, or whose reply is, is halved."""
+    def _ask(self, server: "Server", text: str, offset: int) -> Iterator[tuple[int, str, list[Answer]]]:
+        """Yield each passage with its offset and answers. One that is too long, or whose reply is, is halved."""
         from medslot.models.llm.server import CutOffError
 
         if not text.strip():

@@ -28,7 +28,7 @@ class Number(BaseModel):
     role: Role
 
 
-class Mention(BaseModel):
+class Answer(BaseModel):
     name: str
     dose: list[Number]
     route: list[str]
@@ -48,11 +48,11 @@ class Mention(BaseModel):
 
 
 class Reply(BaseModel):
-    medications: list[Mention]
+    medications: list[Answer]
 
 
 _EXAMPLE = "Gout has settled. Raise allopurinol from 100 mg to 200 mg by mouth daily."
-_EXAMPLE_MENTION = Mention(
+_EXAMPLE_ANSWER = Answer(
     name="allopurinol",
     dose=[Number(text="100 mg", role="old"), Number(text="200 mg", role="dose")],
     route=["by mouth"],
@@ -71,6 +71,6 @@ def messages(passage: str) -> list[dict[str, str]]:
     return [
         {"role": "system", "content": INSTRUCTIONS},
         {"role": "user", "content": _EXAMPLE},
-        {"role": "assistant", "content": Reply(medications=[_EXAMPLE_MENTION]).model_dump_json()},
+        {"role": "assistant", "content": Reply(medications=[_EXAMPLE_ANSWER]).model_dump_json()},
         {"role": "user", "content": passage},
     ]

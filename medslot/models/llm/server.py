@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from medslot.errors import ConfigError, FormatError, ModelError, needs_extra
 from medslot.models.llm.config import KEY_VARIABLE, LlmConfig
-from medslot.models.llm.prompt import Mention, Reply, messages
+from medslot.models.llm.prompt import Answer, Reply, messages
 
 with needs_extra("llm", "The llm model"):
     import openai
@@ -43,7 +43,7 @@ class Server:
             ),
         )
 
-    def ask(self, passage: str) -> list[Mention]:
+    def ask(self, passage: str) -> list[Answer]:
         """Return a passage's mentions. A FormatError is about this passage, and a ModelError about the server."""
         server = f"The server at {self._config.url}"
         try:
