@@ -3,9 +3,11 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from medslot.document import ATTRIBUTE_LABELS, NAME, Document, Entity, Span
 from medslot.evaluation.counts import Counts
+from medslot.preprocessing.alignment import with_spans
 from medslot.preprocessing.sentences import split_sentences
 
 Item = tuple[str, object]
@@ -17,7 +19,7 @@ Tally = dict[tuple[str, str], Counts]
 
 def count_document(gold: Document, predicted: Document, labels: Collection[str] | None = None) -> Tally:
     """Count slots, spans, overlaps, records, relations, concepts and statuses, of the given labels or of all."""
-    gold, predicted = gold.with_entities(), predicted.with_entities()
+    gold, predicted = gold.with_entities(), placed_on(gold, predicted)
     by_kind = {kind: _compare(*sides) for kind, sides in scored_items(gold, predicted, labels).items()}
     by_kind["overlap"] = _overlaps(gold, predicted, by_kind["span"].keys())
     statuses = list(status_pairs(gold, predicted))
@@ -32,7 +34,7 @@ def scored_items(
     gold: Document, predicted: Document, labels: Collection[str] | None = None
 ) -> dict[str, tuple[set[Item], set[Item]]]:
     """Return the gold and the predicted items for each kind of score that compares sets."""
-    gold, predicted = gold.with_entities(), predicted.with_entities()
+    gold, predicted = gold.with_entities(), placed_on(gold, predicted)
 
     def wanted(items: Iterable[Item]) -> set[Item]:
         return {item for item in items if labels is None or item[0] in labels}
@@ -45,6 +47,11 @@ def scored_items(
         "concept": (wanted(_concepts(gold)), wanted(_concepts(predicted))),
         "relation": (set(_relations(gold, labels)), set(_relations(predicted, labels))),
     }
+
+
+def placed_on(gold: Document, predicted: Document) -> Document:
+    """Give a prediction the gold's text and, if it has only slots, their offsets, so that all are scored alike."""
+    return with_spans(replace(predicted, text=predicted.text or gold.text))[0]
 
 
 def status_pairs(gold: Document, predicted: Document) -> Iterator[tuple[str, str]]:
@@ -80,8 +87,8 @@ def _values(document: Document) -> set[tuple[str, str]]:
 
 
 def _slots(gold: Document, predicted: Document) -> tuple[Iterable[Item], Iterable[Item]]:
-    """Return a set of values per sentence, or for the whole document where a side's values have no offsets."""
-    if gold.slots or (predicted.slots and not predicted.entities):
+    """Return a set of values per sentence, or for the whole document if the gold is given as slots."""
+    if gold.slots:
         return _values(gold), _values(predicted)
     starts = [start for start, _ in split_sentences(gold.text)]
     expected, placed = _sentences_by_value(gold, starts), _sentences_by_value(predicted, starts)

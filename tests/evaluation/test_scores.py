@@ -51,6 +51,14 @@ def test_slots_are_a_set_per_sentence():
     assert score(note(SENNA), note(AGAIN))["slot/micro/f1"] == 0
 
 
+@pytest.mark.parametrize("text", [TEXT, ""])
+@pytest.mark.parametrize("answers", [(SENNA,), (SENNA, TABS, AGAIN)])
+def test_the_same_answers_score_the_same_with_and_without_offsets(answers, text):
+    gold, bare = note(SENNA, TABS, AGAIN), Document("n", text, slots=[Slot(e.label, e.text) for e in answers])
+    assert score(gold, bare) == score(gold, note(*answers))
+    assert score(gold, bare)["slot/micro/recall"] == len(answers) / 3
+
+
 def test_a_generator_pays_for_values_that_could_not_be_placed():
     scores = score(note(SENNA), note(SENNA, slots=[Slot("name", "senna"), Slot("dose", "9 g")]))
     assert (scores["slot/micro/precision"], scores["span/micro/precision"]) == (0.5, 1)
