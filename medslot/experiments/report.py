@@ -52,15 +52,17 @@ def summary_table(results: Results) -> Table:
 
 
 def label_table(results: Results, kind: str) -> Table:
-    """The paper's layout: F1, then a column for each label."""
+    """The paper's layout: macro F1, then a column for each label."""
     labels = results["data"]["labels"]
     keys = [f"{kind}/{label}/f1" for label in labels]
     rows = [
-        [name, score_cell(system, f"{kind}/micro/f1"), *_means(system, keys), score_cell(system, f"{kind}/macro/f1")]
+        [name, score_cell(system, f"{kind}/macro/f1"), *_means(system, keys), score_cell(system, f"{kind}/micro/f1")]
         for name, system in _having(results, f"{kind}/micro/f1").items()
     ]
-    header = ["Model", "F1", *map(_short_name, labels), "Macro F1"]
-    return Table(f"{kind.capitalize()} F1 by label", header, rows, "F1 is the micro average.")
+    header = ["Model", "Macro F1", *map(_short_name, labels), "Micro F1"]
+    return Table(
+        f"{kind.capitalize()} F1 by label", header, rows, "Macro F1, which the paper reports, is the mean over labels."
+    )
 
 
 def relation_table(results: Results) -> Table:
@@ -125,7 +127,7 @@ def _published_table(results: Results) -> Table:
         "Published by Kocabiyikoglu et al. (2021), who call F1 a macro average, so ours is macro slot F1 here. "
         "In several of their rows it is not the mean of the six columns: compare slot by slot."
     )
-    return Table("Beside the paper", ["Model", "F1", *map(_short_name, SLOT_LABELS)], rows, note)
+    return Table("Beside the paper", ["Model", "Macro F1", *map(_short_name, SLOT_LABELS)], rows, note)
 
 
 def _published() -> Results:

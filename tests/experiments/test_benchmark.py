@@ -57,8 +57,9 @@ def test_results_agree_with_evaluate_and_can_be_shared(cli, data, out, tmp_path)
         (comparison,) = results(out)["significance"][kind]["comparisons"]
         gap = results(out)["systems"]["dictionary"]["mean"][f"{kind}/micro/f1"] - scores[f"{kind}/micro/f1"]
         assert (comparison["first"], comparison["difference"]) == ("dictionary", pytest.approx(gap))
-    assert "| Model | F1 | m | do | mo | f | du | r |" in (out / "results.md").read_text()
-    assert "Model & F1 & m & do & mo & f & du & r" in (out / "results.tex").read_text()
+    assert "| Model | Macro F1 | m | do | mo | f | du | r |" in (out / "results.md").read_text()
+    assert f"| crf | {scores['slot/macro/f1']:.3f} ± 0.000 | {scores['slot/name/f1']:.3f} |" in shared_text(out)
+    assert "Model & Macro F1 & m & do & mo & f & du & r" in (out / "results.tex").read_text()
     assert (out / "speed.png").read_bytes().startswith(b"\x89PNG")
     assert not [secret for secret in (tmp_path.name, *VALUES["name"]) if secret in shared_text(out)]
 
