@@ -37,12 +37,17 @@ def sizes(one: Steps, other: Steps) -> tuple[float, float] | None:
     return None
 
 
+def times_in(steps: Steps) -> set[str]:
+    """Return the times of day of some steps. One note may call the same dose the evening's and the night's."""
+    return {"night" if time == "evening" else time for step in steps for time in step.times_of_day}
+
+
 def is_close(one: float, other: float) -> bool:
     return isclose(one, other, rel_tol=_TOLERANCE)
 
 
 def _steps_agree(one: Step, other: Step) -> bool:
-    if one.times_of_day and other.times_of_day and set(one.times_of_day).isdisjoint(other.times_of_day):
+    if one.times_of_day and other.times_of_day and times_in([one]).isdisjoint(times_in([other])):
         return False
     return all(is_close(first, second) for first, second in _numbers(one, other) if first and second)
 

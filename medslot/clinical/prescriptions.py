@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from medslot.clinical.doses import Steps, agree, are_comparable, has_dose, is_close, sizes
+from medslot.clinical.doses import Steps, agree, are_comparable, has_dose, is_close, sizes, times_in
 from medslot.clinical.same_drug import are_other_products
 from medslot.document import Medication, Step
 from medslot.languages.lexicon import lexicon
 
 DISAGREE = "mentions disagree"
 UNSTATED = "changed to a dose that is not stated"
+PARTLY = "only one of the day's doses may have changed"
 UNREAD = "the dose was not read as a number"
 DOSE_CHANGES = ("increase", "decrease")
 
@@ -76,16 +77,32 @@ def combine(running: Sequence[Regimen]) -> Regimen | None:
 
 def _succeed(old: Regimen, new: Regimen) -> Regimen:
     """A later mention replaces an earlier one, unless it only repeats a part of it."""
+    if partly := _change_of_one_dose(old, new):
+        return partly
     is_other = are_other_products(old.mentions[0], new.mentions[0]) or not are_comparable(old.steps, new.steps)
     is_changed = new.mentions[0].action in DOSE_CHANGES or (new.doubt and not old.doubt)
     return new if is_other or is_changed or not agree(old.steps, new.steps) else _fuller(old, new)
+
+
+def _change_of_one_dose(old: Regimen, new: Regimen) -> Regimen | None:
+    """Raising the night's dose leaves the morning's. Lowering "to 50 mg at night" may or may not."""
+    action, times = new.mentions[0].action, times_in(new.steps)
+    if action not in DOSE_CHANGES or not (has_dose(new.steps) and all(step.times_of_day for step in new.steps)):
+        return None
+    totals = sizes(old.steps, new.steps)
+    is_too_little = action == "increase" and totals is not None and totals[1] <= totals[0]
+    kept = [step for step in old.steps if step.times_of_day and times.isdisjoint(times_in([step]))]
+    is_one_stage = all(step.stage in (None, 1) for step in (*old.steps, *new.steps))
+    if kept and action == "increase" and is_one_stage and times_in(old.steps) == times | times_in(kept):
+        return Regimen(_side_by_side([replace(old, steps=tuple(kept)), new]), new.mentions)
+    return Regimen((), new.mentions, PARTLY) if kept or is_too_little else None
 
 
 def _settle(old: Regimen, new: Regimen) -> Regimen:
     """Of two mentions of one moment, that which starts or changes the drug settles its dose."""
     first, second = old.mentions[0], new.mentions[0]
     is_old_decided, is_new_decided = (m.when == second.when and m.action in _DECISIONS for m in (first, second))
-    if old.doubt == DISAGREE:
+    if old.doubt in (DISAGREE, PARTLY):
         return new if is_new_decided and has_dose(new.steps) and not is_old_decided else old
     # "10 mg" may be the strength of "two tablets".
     is_plain = are_comparable(old.steps, new.steps) or any(step.dose_high == 1 for step in (*old.steps, *new.steps))
@@ -131,8 +148,8 @@ def _is_beside(old: Regimen, mention: Medication) -> bool:
     first, second = old.steps[0], mention.steps[0]
     if first.as_needed != second.as_needed and mention.action not in DOSE_CHANGES:
         return is_one_list or first.dose_low != second.dose_low
-    for key in ("times_of_day", "weekdays"):
-        these, those = ({time for step in steps for time in getattr(step, key)} for steps in (old.steps, mention.steps))
+    for times in (times_in, lambda steps: {day for step in steps for day in step.weekdays}):
+        these, those = times(old.steps), times(mention.steps)
         if these and those and these.isdisjoint(those):
             return is_one_list or (mention.action is not None and first.dose_low != second.dose_low)
     return False

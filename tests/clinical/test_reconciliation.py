@@ -32,6 +32,18 @@ def lists(*mentions):
             ["current: warfarin, 5 mg daily", "during held: warfarin", "plan start: warfarin"],
             ("continued", "5 mg, 1/d", "-"),
         ),
+        (
+            [
+                "current: Keppra, 500 mg in the morning and 750 mg at night",
+                "plan increase: Keppra, 1000 mg in the evening",
+            ],
+            ("increased", "500 mg, 1/d; 750 mg, 1/d", "500 mg, 1/d; 1000 mg, 1/d"),
+        ),
+        (["current: Keppra, 500 mg BID", "plan increase: Keppra, 750 mg at night"], ("increased", "500 mg, 2/d", "-")),
+        (
+            ["current: Keppra, 500 mg in the morning and 750 mg at night", "current: Keppra, 1250 mg daily"],
+            ("continued", "500 mg, 1/d; 750 mg, 1/d", "500 mg, 1/d; 750 mg, 1/d"),
+        ),
         (["plan stopped: digoxin"], ("stopped", "-", None)),
         (["past stopped: Zocor, 80 mg daily", "plan start: simvastatin"], ("started", None, "-")),
         (["during: fentanyl, 50 mcg"], ("given", None, None)),
