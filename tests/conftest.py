@@ -37,3 +37,20 @@ def shared():
     if not folder.is_dir():
         pytest.skip("../shared is absent")
     return folder
+
+
+@pytest.fixture
+def cdm():
+    from tests.cdm import Cdm
+
+    return Cdm()
+
+
+@pytest.fixture
+def athena(tmp_path):
+    """A CONCEPT.csv with two ingredients, under invented ids."""
+    header = "concept_id\tconcept_name\tdomain_id\tvocabulary_id\tconcept_class_id\tstandard_concept\n"
+    names = {901: "lisinopril", 902: "hydrochlorothiazide"}
+    path = tmp_path / "CONCEPT.csv"
+    path.write_text(header + "".join(f"{key}\t{name}\tDrug\tRxNorm\tIngredient\tS\n" for key, name in names.items()))
+    return path

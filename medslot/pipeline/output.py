@@ -13,6 +13,7 @@ from typing import IO
 
 from medslot.errors import OutputError
 from medslot.files import check_output
+from medslot.formats.omop_ids import first_number
 from medslot.pipeline.ledger import Checkpoint, Ledger
 from medslot.pipeline.writers import FOLDER_ENDINGS, Writer
 from medslot.pipeline.written_files import publish_files
@@ -57,7 +58,8 @@ class Output:
         self.state = state
 
     def append(self, records: list[bytes]) -> None:
-        if self._writer.numbered:
+        if self._writer.numbered and records:
+            self.state.records = self.state.records or first_number(records[0]) - 1
             records = [b"%d,%s" % item for item in enumerate(records, start=self.state.records + 1)]
         self.state.records += len(records)
         if content := b"".join(records):

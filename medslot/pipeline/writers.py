@@ -37,7 +37,7 @@ class Writer:
     header: str = ""
     footer: str = ""
     numbered: bool = False
-    """Whether each record is a CSV row that opens with its number in the file."""
+    """Whether each record is a CSV row that opens with its number, one more than the last."""
     pack: Callable[[Path, Iterable[Any]], None] | None = None
     endings: tuple[str, ...] = ()
 
@@ -65,7 +65,7 @@ def create_writer(name: str, layout: Layout, *, summary: bool = False) -> Writer
         case "csv":
             return Writer(partial(_csv_records, layout.rows), format_row(layout.columns))
         case "omop":
-            return Writer(partial(_csv_records, omop.note_nlp_rows), format_row(omop.COLUMNS), numbered=True)
+            return Writer(omop.note_nlp_records, format_row(omop.COLUMNS), numbered=True)
         case "parquet":
             return Writer(partial(_json_records, layout.rows), pack=partial(_pack_parquet, layout.columns))
         case "brat" | "i2b2":

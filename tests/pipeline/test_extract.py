@@ -66,7 +66,8 @@ def test_the_other_formats_are_wired(extract, folder, tmp_path):
     assert "furosemide\tB-name" in extract(folder, "--to", "conll").out
     bundles = map(json.loads, extract(folder, "--to", "fhir").out.splitlines())
     assert [bundle["resourceType"] for bundle in bundles] == ["Bundle", "Bundle"]
-    assert [row["note_nlp_id"] for row in rows_of(extract(folder, folder, "--to", "omop").out)] == ["1", "2"]
+    first, second = (int(row["note_nlp_id"]) for row in rows_of(extract(folder, folder, "--to", "omop").out))
+    assert second == first + 1
     assert extract(folder, "--to", "html").out.rstrip().endswith("</html>")
 
 
