@@ -1,6 +1,6 @@
 """Extraction on a Spark cluster: a DataFrame of notes to a DataFrame of rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from medslot.formats.columns import Columns, Wanted
 from medslot.formats.dates import DateColumn, ambiguous_dates, is_ambiguous, known_order, order_of
 from medslot.formats.note_tables import table_notes
 from medslot.formats.parquet import arrow_schema, to_batch
-from medslot.formats.reading import ReadOptions, Record
+from medslot.formats.reading import Note, ReadOptions, Record
 from medslot.formats.rows import Layout
 from medslot.formats.split_notes import joined
 from medslot.pipeline.extractor import batched, shared_extractor
@@ -24,6 +24,7 @@ with needs_extra("spark", "Extraction on Spark"):
     from pyspark.sql.pandas.types import from_arrow_schema
 
 Settings = tuple[str, str | None, bool]
+Reader = Callable[[Iterable[pa.RecordBatch]], Iterator[Note]]
 
 _SPARK_TASKS = 200
 _NUMERIC_DATE = r"^\D{0,12}(\d\d?[-/. ] ?\d\d?[-/. ] ?(?:\d{4}|\d\d))(?!\d)"
@@ -49,6 +50,15 @@ def extract_records(
     """
     with python_arguments():
         columns = Columns(text_column, id_column, patient_column, date_column, keep)
+    chosen, read = select_notes(notes, columns, date_order)
+    settings = str(model), None if terminology is None else str(terminology), summary
+    schema = _schema(shared_extractor(*settings).layout.keeping(columns.keep))
+    return chosen.mapInArrow(partial(_extract_partition, settings, columns, read), from_arrow_schema(schema))
+
+
+def select_notes(notes: DataFrame, columns: Columns, date_order: str | None) -> tuple[DataFrame, Reader]:
+    """Return the columns that hold the notes, and the function that reads a partition of them."""
+    with python_arguments():
         positions = Wanted(columns.wanted()).select(notes.columns, FRAME).positions
         if "id" not in positions:
             raise FormatError(f"{FRAME} has no obvious id column, and rows on Spark have no order. Set id_column.")
@@ -63,11 +73,8 @@ def extract_records(
     if "line" in cells:  # The rows of a note must meet in one task.
         tasks = notes.sparkSession.conf.get("spark.sql.shuffle.partitions") or ""
         renamed = renamed.repartition(int(tasks) if tasks.isdigit() else _SPARK_TASKS, cells["id"])
-    settings = str(model), None if terminology is None else str(terminology), summary
-    schema = _schema(shared_extractor(*settings).layout.keeping(columns.keep))
     chosen = renamed.select(*(cell.alias(f"c{index}") for index, cell in enumerate(cells.values())))
-    task = partial(_extract_partition, settings, list(cells), columns, order)
-    return chosen.mapInArrow(task, from_arrow_schema(schema))
+    return chosen, partial(_read_partition, list(cells), columns, order)
 
 
 def _date_order(dates: DataFrame) -> str | None:
@@ -80,14 +87,20 @@ def _date_order(dates: DataFrame) -> str | None:
     return order
 
 
+def _read_partition(
+    roles: list[str], columns: Columns, order: str | None, batches: Iterable[pa.RecordBatch]
+) -> Iterator[Note]:
+    rows = (dict(zip(roles, row.values(), strict=True)) for batch in batches for row in batch.to_pylist())
+    records = (Record(cells["id"] or FRAME, cells) for cells in rows)
+    return joined(table_notes(records, DateColumn(list, order), ReadOptions(columns)))
+
+
 def _extract_partition(
-    settings: Settings, roles: list[str], columns: Columns, order: str | None, batches: Iterable[pa.RecordBatch]
+    settings: Settings, columns: Columns, read: Reader, batches: Iterable[pa.RecordBatch]
 ) -> Iterator[pa.RecordBatch]:
     extractor = shared_extractor(*settings)
     layout = extractor.layout.keeping(columns.keep)
-    rows = (dict(zip(roles, row.values(), strict=True)) for batch in batches for row in batch.to_pylist())
-    records = (Record(cells["id"] or FRAME, cells) for cells in rows)
-    for group in batched(joined(table_notes(records, DateColumn(list, order), ReadOptions(columns)))):
+    for group in batched(read(batches)):
         yield to_batch(list(rows_with_errors(extractor.attempt(group), layout)), _schema(layout))
 
 
