@@ -16,12 +16,14 @@ __all__ = [
     "DEFAULT_MODEL",
     "Document",
     "benchmark",
+    "cohort",
     "evaluate",
     "extract",
     "load",
     "prepare",
     "reconcile",
     "sig",
+    "timeline",
     "train",
     "tune",
 ]
@@ -66,6 +68,26 @@ def reconcile(notes: Any, model: str | Path = DEFAULT_MODEL, *, orders: Any = No
     from medslot.pipeline.reconcile import reconcile_notes
 
     return reconcile_notes(notes, model, orders, **options)
+
+
+def timeline(notes: Any, model: str | Path = DEFAULT_MODEL, **options: Any) -> Any:
+    """Return each patient's drug eras as a frame, from a frame of notes, Documents, or a path to notes or records.
+
+    `options` are those of the command, such as `patient_column`, `workers`, and the filters of `cohort`.
+    """
+    from medslot.pipeline.timeline_frames import timeline_frame
+
+    return timeline_frame(notes, model, **options)
+
+
+def cohort(eras: Any, **filters: Any) -> Any:
+    """Return the rows of a timeline's frame that fit all the filters.
+
+    They are ingredient, drug_class, on, since, until, seen_within, stopped, min_dose, max_dose and min_mme.
+    """
+    from medslot.pipeline.timeline_frames import cohort_frame
+
+    return cohort_frame(eras, **filters)
 
 
 def sig(

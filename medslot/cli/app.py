@@ -15,6 +15,7 @@ from medslot.cli.prepare import prepare
 from medslot.cli.pretrain import pretrain
 from medslot.cli.reconcile import reconcile
 from medslot.cli.sig import sig
+from medslot.cli.timeline import timeline
 from medslot.cli.train import train
 from medslot.cli.tune import tune
 from medslot.cli.verbalize import verbalize
@@ -32,6 +33,7 @@ for _command in (
     extract,
     sig,
     reconcile,
+    timeline,
     convert,
     fetch,
     prepare,

@@ -61,3 +61,20 @@ def test_spark_joins_rows_and_carries_their_columns(spark):
     notes = spark.createDataFrame(rows, ["note_id", "line", "mrn", "note_date", "ward", "text"])
     found = extract_records(notes, keep=["ward"], model="rules").select("id", "patient", "date", "ward", "status")
     assert list(map(tuple, found.collect())) == [("n1", "7", "2024-03-01", "east", "allergy")]
+
+
+def test_spark_writes_the_timeline_of_a_local_run(spark, cli, tmp_path, capsys):
+    import pandas as pd
+
+    spark.conf.set("spark.sql.shuffle.partitions", 2)
+    notes = pd.read_csv(SCRIPT.parents[1] / "examples/cohort.csv", dtype=str).sample(frac=1, random_state=0)
+    notes.loc[notes.note_id == "204", "note_date"] = None
+    notes.to_parquet(path := tmp_path / "notes.parquet", index=False)
+    cli("timeline", path, "--model", "rules", "--out", tmp_path / "local.parquet")
+    script = runpy.run_path(str(SCRIPT))
+    options = [str(path), str(tmp_path / "out"), "--model", "rules", "--timeline", "--partitions", "2"]
+    assert script["run"](spark, script["parse_arguments"](options)) == 3
+    assert "204: it has no date" in capsys.readouterr().err
+    eras = pd.read_parquet(tmp_path / "out").sort_values("patient", kind="stable", ignore_index=True)
+    assert set(eras.patient) == {"1", "2", "3"}
+    pd.testing.assert_frame_equal(eras, pd.read_parquet(tmp_path / "local.parquet"))
