@@ -1,5 +1,6 @@
 """An output folder under construction: resumable while unfinished, and replaced only by a finished result."""
 
+import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from medslot.errors import MedslotError, OutputError
 from medslot.files import check_output, write_text
+from medslot.models.processes import is_one_of_several, process_group
 
 _UNFINISHED = ".unfinished"
 _LISTING = ".files"
@@ -28,6 +30,9 @@ def staging(out: Path, fingerprint: str, last: str, force: bool) -> Iterator[Sta
     """
     work = out / _UNFINISHED
     stage = Stage(work / "checkpoints", work / "result")
+    if is_one_of_several() and not process_group().is_main_process:
+        yield from _follow(stage, work / f"process-{process_group().process_index}")
+        return
     _check_free(out, last, force)
     mark = work / "fingerprint"
     if not (mark.exists() and mark.read_text(encoding="utf-8") == fingerprint):
@@ -39,6 +44,8 @@ def staging(out: Path, fingerprint: str, last: str, force: bool) -> Iterator[Sta
         shutil.rmtree(work, ignore_errors=True)
         write_text(mark, fingerprint)
     shutil.rmtree(stage.result, ignore_errors=True)
+    _meet()  # The other processes copy the checkpoints between these two meetings.
+    _meet()
     try:
         yield stage
     except MedslotError:
@@ -47,8 +54,27 @@ def staging(out: Path, fingerprint: str, last: str, force: bool) -> Iterator[Sta
             if not any(out.iterdir()):
                 out.rmdir()
         raise
+    _meet()
     _publish(stage.result, out, last)
     shutil.rmtree(work)
+
+
+def _follow(main: Stage, work: Path) -> Iterator[Stage]:
+    """Give a further process a copy of the main one's checkpoints. What it logs and writes is a duplicate."""
+    logging.getLogger("medslot").setLevel(logging.ERROR)
+    stage = Stage(work / "checkpoints", work / "result")
+    _meet()
+    shutil.rmtree(work, ignore_errors=True)
+    if main.checkpoints.exists():
+        shutil.copytree(main.checkpoints, stage.checkpoints)
+    _meet()
+    yield stage
+    _meet()
+
+
+def _meet() -> None:
+    if is_one_of_several():
+        process_group().wait_for_everyone()
 
 
 def _check_free(out: Path, last: str, force: bool) -> None:

@@ -10,15 +10,17 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import torch
-from accelerate import Accelerator
+from accelerate.utils import broadcast, broadcast_object_list
 from rich.console import Console
 from rich.progress import Progress
 from torch import Tensor, nn
 
-from medslot.errors import ConfigError, ModelError
+from medslot.errors import ModelError
 from medslot.models.base import Report, Run
 from medslot.models.neural.checkpoint import TrainingState
 from medslot.models.neural.optimization import create_optimizer, rate_factor, uses_bf16
+from medslot.models.neural.sharing import add_up_figures, add_up_gradients
+from medslot.models.processes import process_group
 from medslot.models.training_config import LoopConfig
 
 logger = logging.getLogger(__name__)
@@ -67,11 +69,12 @@ def length_batches(lengths: Sequence[int], size: int, rng: random.Random | None 
 class _Trainer(Generic[Example]):
     def __init__(self, task: Task[Example], config: LoopConfig, run: Run) -> None:
         self.task, self.config, self.run = task, config, run
-        self.accelerator = Accelerator()
-        if self.accelerator.num_processes > 1:
-            raise ConfigError("Training runs on one device. Start it without 'accelerate launch --multi_gpu'.")
-        self.bf16 = uses_bf16(config, self.accelerator.device)
-        self.network = self.accelerator.prepare(task.network)
+        self.group = process_group()
+        self.is_shared = self.group.num_processes > 1
+        self.bf16 = uses_bf16(config, self.group.device)
+        self.network = task.network.to(self.group.device)
+        if self.is_shared:
+            broadcast([weight.data for weight in self.network.parameters()])
         self.optimizer = create_optimizer(self.network, config)
         self.rates = [group["lr"] for group in self.optimizer.param_groups]
         self.state = TrainingState(self.network, self.optimizer, config.average_decay)
@@ -88,7 +91,7 @@ class _Trainer(Generic[Example]):
         while len(state.history) < self.config.epochs and not self._out_of_patience():
             row = self._run_epoch(len(state.history) + 1)
             logger.info("  ".join(f"{key} {value:.4g}" for key, value in row.items()))
-            if self.run.checkpoints:
+            if self.run.checkpoints and self.group.is_main_process:
                 state.save(self.run.checkpoints)
             if self.run.on_epoch:
                 self.run.on_epoch(row)
@@ -105,7 +108,8 @@ class _Trainer(Generic[Example]):
         self.state.history.append(row)
         if epoch % self.config.validate_every == 0 or epoch == self.config.epochs:
             with self.state.averaged():
-                row |= self._validate()
+                # One process's figures hold for all, or rounding could stop them at different epochs.
+                row |= broadcast_object_list([self._validate()])[0]
                 if self._best_row() is row:
                     self.state.keep_as_best()
         row["seconds"] = round(time.perf_counter() - started, 2)
@@ -118,10 +122,13 @@ class _Trainer(Generic[Example]):
         torch.manual_seed(rng.getrandbits(63))
         examples = self.task.examples(rng)
         batches = length_batches([self.task.length(example) for example in examples], self.config.batch_size, rng)
+        if self.group.process_index:  # All have the same batches, but each needs dropout of its own.
+            torch.manual_seed(rng.getrandbits(62) + self.group.process_index)
         means: dict[str, float] = defaultdict(float)
         self.network.train()
         console = Console(stderr=True)
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        is_shown = console.is_terminal and self.group.is_main_process
+        with Progress(console=console, transient=True, disable=not is_shown) as progress:
             steps = progress.track(batches, description=f"epoch {epoch}/{self.config.epochs}")
             for step, batch in enumerate(steps, start=(epoch - 1) * len(batches)):
                 losses = self._update([examples[index] for index in batch], step, self.config.epochs * len(batches))
@@ -132,22 +139,27 @@ class _Trainer(Generic[Example]):
     def _update(self, batch: list[Example], step: int, total_steps: int) -> dict[str, float]:
         for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
             group["lr"] = rate * rate_factor(self.config, step, total_steps)
-        losses = self._losses(batch, step / total_steps)
-        values = {name: loss.item() for name, loss in losses.items()}
+        values = {}
+        if part := batch[self.group.process_index :: self.group.num_processes]:
+            losses, share = self._losses(part, step / total_steps), len(part) / len(batch)
+            values = {name: loss.item() * share for name, loss in losses.items()}
+            (losses["loss"] * share).backward()
+        if self.is_shared:
+            values = add_up_figures(values)
+            add_up_gradients(self.network)
         if not math.isfinite(values["loss"]):
             raise ModelError(
                 f"The loss became {values['loss']} at update {step + 1}. Lower learning_rate, or set precision=fp32."
             )
-        self.accelerator.backward(losses["loss"])
         if self.config.clip_norm:
-            self.accelerator.clip_grad_norm_(self.network.parameters(), self.config.clip_norm)
+            nn.utils.clip_grad_norm_(self.network.parameters(), self.config.clip_norm)
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.state.update_average(step)
         return values
 
     def _losses(self, batch: list[Example], progress: float) -> Mapping[str, Tensor]:
-        with torch.autocast(self.accelerator.device.type, torch.bfloat16, enabled=self.bf16):
+        with torch.autocast(self.group.device.type, torch.bfloat16, enabled=self.bf16):
             loss = self.task.loss(batch, progress)
         return {"loss": loss} if isinstance(loss, Tensor) else loss
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import torch
-from accelerate import PartialState
 from safetensors.torch import load_model
 from torch import nn
 
@@ -15,6 +14,7 @@ from medslot.models.data import TrainingData
 from medslot.models.neural.checkpoint import save_weights
 from medslot.models.neural.loop import Example, Loss, Task, length_batches, run_training
 from medslot.models.neural.sampling import epoch_sampler
+from medslot.models.processes import process_group
 from medslot.models.training_config import NeuralConfig
 from medslot.preprocessing.segments import Labels, Segment
 
@@ -99,4 +99,4 @@ class NeuralModel(SegmentModel[NeuralConfigT], Generic[NeuralConfigT, Example]):
     def load(self, folder: Path) -> None:
         self.rebuild(folder)
         load_model(self.network, folder / _WEIGHTS)
-        self.network.to(PartialState().device).eval()
+        self.network.to(process_group().device).eval()
