@@ -18,6 +18,7 @@ from medslot.experiments.run import run_job
 from medslot.experiments.tables import format_latex, format_markdown
 from medslot.files import check_output, write_text
 from medslot.formats.jsonl import read_documents
+from medslot.models.processes import refuse_several
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ def benchmark(
     """Run what is not finished, then write the results of every run in `out`. Failed runs are listed in `failed`."""
     if not configs or seeds < 1 or (folds is not None and folds < 2):
         raise ConfigError("Give at least one config, at least 1 seed and, for cross-validation, at least 2 folds.")
+    refuse_several("benchmark")
     systems, failed = choose_systems(configs, overrides or {})
     digest = _check_folders(data, out, folds, force)
     splits = dict(enumerate(write_folds(data, folds, out / ".folds"))) if folds else {None: data}

@@ -1,4 +1,8 @@
-"""The Optuna study of a search, in SQLite, tied to the settings, data and space that it began with."""
+"""The Optuna study of a search, in SQLite, tied to the settings, data and space that it began with.
+
+Several workers may share it. Each holds a lock while it runs a trial, and the system frees a dead worker's lock: so
+a running trial is told from an interrupted one.
+"""
 
 import shutil
 import sqlite3
@@ -7,40 +11,67 @@ from pathlib import Path
 from typing import Any
 
 import optuna
+from filelock import BaseFileLock, FileLock, Timeout
 from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
 from optuna.pruners import MedianPruner, NopPruner
+from optuna.samplers import TPESampler
 from optuna.trial import TrialState
 from sqlalchemy.exc import DatabaseError
 
 from medslot.errors import OutputError
-from medslot.experiments.space import Range, Value
+from medslot.experiments.space import Point, Range, Space, Value
 from medslot.files import check_output
 
 STUDY = "study.db"
 DONE = (TrialState.COMPLETE, TrialState.PRUNED)
-_OUTPUTS = (STUDY, "best.yaml", "trials.csv", "effects.png", "history.png", "model", ".trial")
+_OUTPUTS = (STUDY, "best.yaml", "trials.csv", "effects.png", "history.png", "model")
+_TRIAL = ".trial"
+
+
+def study_lock(out: Path) -> BaseFileLock:
+    """Return the lock that a worker holds while it chooses a trial or writes the results."""
+    if out.is_file():
+        raise OutputError(f"{out} is a file. Give --out a folder.")
+    return folder_lock(out / "study")
+
+
+def folder_lock(folder: Path) -> BaseFileLock:
+    return FileLock(folder.parent / ".locks" / folder.name)
+
+
+def trial_folder(out: Path, trial: Any) -> Path:
+    """Return where a trial trains. One that takes up an interrupted trial has that one's folder."""
+    return out / trial.user_attrs.get("folder", _TRIAL)
+
+
+def is_in_use(folder: Path) -> bool:
+    try:
+        with folder_lock(folder).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def open_storage(out: Path, identity: Mapping[str, Any], force: bool) -> Any:
     """Open the study's database. With `force`, an earlier study and its outputs are deleted first."""
-    if out.is_file():
-        raise OutputError(f"{out} is a file. Give --out a folder.")
-    for path in (out / name for name in _OUTPUTS):
+    is_running = any(is_in_use(out / lock.name) for lock in out.glob(f".locks/{_TRIAL}*"))
+    if force and is_running:
+        raise OutputError(f"Another worker is running a trial in {out}. Stop it first, or leave out --force to join.")
+    for path in (*(out / name for name in _OUTPUTS), *out.glob(f"{_TRIAL}*")):
         if force:
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
         elif not (out / STUDY).exists():
             check_output(path)
-    out.mkdir(parents=True, exist_ok=True)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
         # A URL cannot hold every character that a path can, so the connection is made here.
-        connect = {"creator": lambda: sqlite3.connect(out / STUDY)}
+        connect = {"creator": lambda: sqlite3.connect(out / STUDY, timeout=120)}
         storage = optuna.storages.RDBStorage(f"sqlite:///{STUDY}", engine_kwargs=connect)
     except DatabaseError:
         raise OutputError(f"{out / STUDY} is not a study. Choose another --out, or pass --force.") from None
     for earlier in storage.get_all_studies():
         changed = [name for name, value in identity.items() if earlier.user_attrs.get(name) != value]
-        if changed and storage.get_n_trials(storage.get_study_id_from_name(earlier.study_name), DONE):
+        if changed and (is_running or storage.get_n_trials(storage.get_study_id_from_name(earlier.study_name), DONE)):
             storage.engine.dispose()
             raise OutputError(
                 f"{out} holds a study with other {' and '.join(changed)}. Repeat its command to go on with it, "
@@ -51,19 +82,28 @@ def open_storage(out: Path, identity: Mapping[str, Any], force: bool) -> Any:
     return storage
 
 
-def open_study(storage: Any, identity: Mapping[str, Any], prune: bool, seed: int) -> Any:
+def open_study(storage: Any, identity: Mapping[str, Any], prune: bool) -> Any:
     pruner = MedianPruner(n_startup_trials=3, n_warmup_steps=2) if prune else NopPruner()
     study = optuna.create_study(
         storage=storage, study_name="medslot", direction="maximize", pruner=pruner, load_if_exists=True
     )
-    # With the first call's seed, a resumed study would draw its first trials again.
-    study.sampler = optuna.samplers.TPESampler(n_startup_trials=5, seed=seed + len(study.trials))
     for name, value in identity.items():
         study.set_user_attr(name, value)
     return study
 
 
-def distribution(values: Range | list[Value]) -> Any:
+def start_trial(study: Any, space: Space, point: Point | None, seed: int, folder: Path | None = None) -> Any:
+    """Start a trial at the point or, with none, where TPE chooses, away from the trials that are running."""
+    # With one seed for all trials, each worker and each resumed call would draw the same values.
+    study.sampler = TPESampler(n_startup_trials=5, seed=seed + len(study.trials), constant_liar=True)
+    if point:
+        study.enqueue_trial(point)
+    trial = study.ask({key: _distribution(values) for key, values in space.items()})
+    trial.set_user_attr("folder", folder.name if folder else f"{_TRIAL}-{trial.number}")
+    return trial
+
+
+def _distribution(values: Range | list[Value]) -> Any:
     if not isinstance(values, Range):
         return CategoricalDistribution(values)
     return (IntDistribution if values.is_whole else FloatDistribution)(values.low, values.high, log=values.log)

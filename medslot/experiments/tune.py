@@ -1,11 +1,12 @@
-"""A search over config keys with Optuna, on dev F1. The study is kept in SQLite and resumes."""
+"""A search over config keys with Optuna, on dev F1. The study is kept in SQLite: it resumes, and workers share it."""
 
 import logging
 import random
 import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain, count, product
+from itertools import count, product
 from math import prod
 from pathlib import Path
 from typing import Any, Literal
@@ -17,11 +18,21 @@ from optuna.trial import TrialState
 from medslot.config import read_config
 from medslot.errors import ConfigError, FormatError, MedslotError, ModelError
 from medslot.experiments.space import Point, Space, default_space, format_point, grid_values, parse_space, setting
-from medslot.experiments.study import DONE, distribution, open_storage, open_study
+from medslot.experiments.study import (
+    DONE,
+    folder_lock,
+    is_in_use,
+    open_storage,
+    open_study,
+    start_trial,
+    study_lock,
+    trial_folder,
+)
 from medslot.experiments.trials import write_trials
 from medslot.files import check_output, write_text
 from medslot.models.base import ModelConfig
 from medslot.models.data import read_training_data
+from medslot.models.processes import refuse_several
 from medslot.models.registry import create_model
 from medslot.models.train import train
 
@@ -62,6 +73,7 @@ def tune(
     force: bool = False,
 ) -> Best:
     """Run the trials that are still due. Write best.yaml, the best trial's model, a table and plots."""
+    refuse_several("tune")
     overrides = dict(overrides or {})
     base = create_model(config, overrides).config
     settings = base.model_dump(mode="json")
@@ -69,44 +81,63 @@ def tune(
     points, wanted = _plan(space, settings, search)
     identity = {"settings": settings, "data": _data_digest(data, base), "search space": repr(sorted(space.items()))}
     check_output(out, [data, Path(config)] if Path(config).is_file() else [data], force=True)
-    storage = open_storage(out, identity, force)
-    try:
-        study = open_study(storage, identity, search.prune, base.seed)
-        _Tuner(study, space, config, data, out, overrides).run(points, wanted, search.sampler == "tpe")
-        done = study.get_trials(states=DONE)
-        write_trials(done, space, out)
-        return Best(study.best_value, study.best_params, len(done))
-    finally:
-        storage.engine.dispose()
+    with ExitStack() as opened:
+        with study_lock(out):
+            storage = open_storage(out, identity, force)
+            opened.callback(storage.engine.dispose)
+            study = open_study(storage, identity, search.prune)
+        worker = _Worker(study, space, config, data, out, overrides, base.seed)
+        return worker.run(points, wanted, search.sampler == "tpe")
 
 
 @dataclass(frozen=True, slots=True)
-class _Tuner:
+class _Worker:
     study: Any
     space: Space
     config: str
     data: Path
     out: Path
     overrides: dict[str, Any]
+    seed: int
 
-    def run(self, points: Sequence[Point], wanted: int, may_sample: bool) -> None:
-        """Go on with an interrupted trial, from its checkpoint. Then try the given points, and then sampled ones."""
-        interrupted = self.study.get_trials(states=[TrialState.RUNNING])
-        for trial in interrupted:
-            self.study.tell(trial.number, state=TrialState.FAIL)
-        tried = [trial.params for trial in self.study.get_trials(states=DONE)]
-        resumed = [trial.params for trial in interrupted]
-        waiting = chain(resumed, (point for point in points if point not in tried and point not in resumed))
-        failure = None
-        for _ in range(wanted - len(tried)):
-            if point := next(waiting, None):
-                self.study.enqueue_trial(point)
-            elif not may_sample:
-                break
-            failure = self._try(self.study.ask({key: distribution(values) for key, values in self.space.items()}))
-        if not self.study.get_trials(states=[TrialState.COMPLETE]):
-            raise ModelError(f"No trial finished. The last one ended thus: {failure}")
-        self._write_best()
+    def run(self, points: Sequence[Point], wanted: int, may_sample: bool) -> Best:
+        """Run trials until all that are due are done or taken. Then write the results so far."""
+        first = len(self.study.trials)
+        failure: object = "in another worker"
+        while True:
+            with ExitStack() as held:
+                with study_lock(self.out):
+                    if trial := self._next_trial(points, wanted, may_sample, first):
+                        held.enter_context(folder_lock(trial_folder(self.out, trial)))
+                    elif self.study.get_trials(states=[TrialState.COMPLETE]):
+                        return self._write_results()
+                    elif not (running := self._running(in_use=True)):
+                        raise ModelError(f"No trial finished. The last one ended thus: {failure}")
+                if trial:
+                    failure = self._try(trial)
+                else:
+                    logger.info("Waiting for trial %d, which another worker runs", running[0].number)
+                    held.enter_context(folder_lock(trial_folder(self.out, running[0])))
+
+    def _next_trial(self, points: Sequence[Point], wanted: int, may_sample: bool, first: int) -> Any:
+        """Go on with an interrupted trial, from its checkpoint. Then try the given points, and then sampled ones.
+
+        A trial that failed counts only from number `first` on, so that a later call tries its point again.
+        """
+        taken = [trial.params for trial in self.study.get_trials(states=DONE) + self._running(in_use=True)]
+        taken += [trial.params for trial in self.study.trials[first:] if trial.user_attrs.get("had_error")]
+        if len(taken) >= wanted:
+            return None
+        if interrupted := self._running(in_use=False):
+            trial = self.study.tell(interrupted[0].number, state=TrialState.FAIL)
+            return start_trial(self.study, self.space, trial.params, self.seed, trial_folder(self.out, trial))
+        point = next((point for point in points if point not in taken), None)
+        return start_trial(self.study, self.space, point, self.seed) if point or may_sample else None
+
+    def _running(self, *, in_use: bool) -> list[Any]:
+        """List the unfinished trials that a worker has, or else those that were interrupted."""
+        running = self.study.get_trials(states=[TrialState.RUNNING])
+        return [trial for trial in running if is_in_use(trial_folder(self.out, trial)) == in_use]
 
     def _try(self, trial: Any) -> MedslotError | None:
         """Train with the trial's values, and return the error that stopped it, if one did."""
@@ -121,17 +152,21 @@ class _Tuner:
                     raise optuna.TrialPruned
 
         logger.info("Trial %d: %s", trial.number, format_point(trial.params))
-        folder, failure = self.out / ".trial", None
+        folder, failure = trial_folder(self.out, trial), None
         try:
             training = train(self.config, self.data, folder, self.overrides | trial.params, force=True, on_epoch=report)
         except optuna.TrialPruned:
             logger.info("Trial %d is pruned: it is behind the median of the others", trial.number)
-            self.study.tell(trial, state=TrialState.PRUNED)
+            with study_lock(self.out):
+                self.study.tell(trial, state=TrialState.PRUNED)
         except MedslotError as error:
             logger.error("Trial %d failed: %s", trial.number, failure := error)
-            self.study.tell(trial, state=TrialState.FAIL)
+            with study_lock(self.out):
+                trial.set_user_attr("had_error", True)
+                self.study.tell(trial, state=TrialState.FAIL)
         else:
-            self._finish(trial, training["dev_f1"], folder)
+            with study_lock(self.out):
+                self._finish(trial, training["dev_f1"], folder)
         shutil.rmtree(folder, ignore_errors=True)
         return failure
 
@@ -144,6 +179,12 @@ class _Tuner:
             shutil.rmtree(self.out / "model", ignore_errors=True)
             folder.replace(self.out / "model")
             self._write_best()
+
+    def _write_results(self) -> Best:
+        self._write_best()
+        done = self.study.get_trials(states=DONE)
+        write_trials(done, self.space, self.out)
+        return Best(self.study.best_value, self.study.best_params, len(done))
 
     def _write_best(self) -> None:
         best = self.study.best_trial

@@ -1,9 +1,12 @@
 import csv
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
+import optuna
 import pytest
 import yaml
 
-from medslot.errors import ConfigError, ModelError
+from medslot.errors import ConfigError, ModelError, OutputError
 from medslot.experiments.space import Range, default_space, parse_space
 from medslot.experiments.tune import Search, tune
 from medslot.models.folder import load_model
@@ -70,6 +73,36 @@ def test_an_interrupted_trial_is_taken_up_first(search):
         search(interrupt, "l1=1,2,3")
     tried = search(lambda l1: l1, "l1=1,2,3")[1][::5]
     assert tried[0] == stopped.value.args[0] and sorted(tried) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(("values", "sampler"), [("l1=1,2,3,4", "grid"), ("l1=0:1", "tpe")])
+def test_workers_share_the_trials_and_fail_none_of_each_other(data, tmp_path, monkeypatch, values, sampler):
+    out, in_step, tried = tmp_path / "out", Barrier(2, timeout=60), []
+
+    def train(config, data, out, overrides, force, on_epoch):
+        out.mkdir()
+        (out / "l1").write_text(str(overrides["l1"]))
+        tried.append(overrides["l1"])
+        in_step.wait()
+        return {"dev_f1": overrides["l1"] / 10}
+
+    monkeypatch.setattr("medslot.experiments.tune.train", train)
+    monkeypatch.setattr("medslot.experiments.tune.write_trials", lambda *_: None)
+    with ThreadPoolExecutor() as pool:
+        found = list(pool.map(lambda _: tune("crf", data, out, Search([values], sampler, 4)), range(2)))
+    trials = optuna.load_study(study_name="medslot", storage=f"sqlite:///{out}/study.db").trials
+    assert [trial.state.name for trial in trials] == ["COMPLETE"] * 4 and len(set(tried)) == 4
+    assert max(found, key=lambda best: best.trials).values["l1"] == float((out / "model/l1").read_text()) == max(tried)
+
+
+def test_a_study_is_not_deleted_under_a_running_trial(search, data, tmp_path):
+    def score(l1):
+        for other, force, cause in (("l1=1", True, "Another worker"), ("l1=5,6", False, "other search space")):
+            with pytest.raises(OutputError, match=cause):
+                tune("crf", data, tmp_path / "out", Search([other]), force=force)
+        return 0.5
+
+    assert search(score, "l1=1")[0].dev_f1 == 0.5
 
 
 def test_a_failed_trial_spares_the_rest(search):
