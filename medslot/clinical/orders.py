@@ -95,12 +95,10 @@ def _steps(
 def _product_concept(name: str) -> Concept | None:
     """A pharmacy's name holds words that no note's does. It is known if each of its parts names one listed drug."""
     plain = _BRAND.sub(" ", name)
-    for candidate in (name, plain, *(square or round_ for square, round_ in _BRAND.findall(name))):
-        if concept := identify(candidate):
-            return concept
     parts = [_only_drug(_WORD.findall(part)) for part in plain.split(" / ")]
-    ingredients = list(dict.fromkeys(ingredient for part in parts for ingredient in part))
-    return identify("/".join(ingredients)) if all(parts) else None
+    ingredients = "/".join(dict.fromkeys(ingredient for part in parts for ingredient in part)) if all(parts) else ""
+    brands = (square or round_ for square, round_ in _BRAND.findall(name))
+    return next(filter(None, map(identify, filter(None, (name, plain, ingredients, *brands)))), None)
 
 
 def _only_drug(words: list[str]) -> tuple[str, ...]:

@@ -152,8 +152,10 @@ def _is_scheduled(mention: Medication) -> bool:
 
 
 def _goes_on(events: Sequence[Medication], has_plan: bool) -> bool:
-    """What was only given ends with the encounter. What was started there goes on, unless a plan lists other drugs."""
-    return any(m.status == "active" and (m.when == "plan" or (m.action and not has_plan)) for m in events)
+    """What was only given ends with the encounter. What was likely started there goes on, unless a plan omits it."""
+    active = [mention for mention in events if mention.status == "active"]
+    is_started = any(mention.action and (mention.status_score or 1) > 0.5 for mention in active)
+    return any(mention.when == "plan" for mention in active) or (is_started and not has_plan)
 
 
 def _has_full_list(entries: Sequence[Entry]) -> bool:

@@ -121,6 +121,12 @@ def test_the_surer_of_two_mentions_says_whether_a_drug_was_taken(score, is_taken
     assert [bool(entry.before) for entry in reconcile(document)] == [is_taken]
 
 
+def test_a_doubtful_start_on_the_ward_does_not_go_on():
+    document = note("during start: cefazolin")
+    document.medications[0].status_score = 0.3
+    assert [entry.change for entry in reconcile(document)] == ["given"]
+
+
 JUDGEMENTS = st.tuples(*map(st.sampled_from, (WHENS, STATUSES, ("", *ACTIONS)))).map(" ".join)
 DIRECTIONS = st.sampled_from(["", ", 5 mg daily", ", 10 mg at night", ", 1 tablet prn", ", BID", ", 5 mg for 3 days"])
 
