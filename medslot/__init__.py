@@ -173,15 +173,19 @@ def benchmark(
     *,
     seeds: int = 1,
     folds: int | None = None,
+    test: str | Path | None = None,
     force: bool = False,
     **settings: Any,
 ) -> dict[str, Any]:
-    """Train, score and compare configs. Return the content of results.json, whose `failed` lists the runs that did."""
+    """Compare configs, model folders and files of predictions, on the data's test set or on `test`.
+
+    Return the content of results.json. A run that fails raises no error, and is listed under `failed`.
+    """
     from medslot.experiments.benchmark import benchmark
 
     rows = [str(configs)] if isinstance(configs, str | Path) else list(map(str, configs))
     changes = _changes(overrides, settings)
-    return benchmark(rows, Path(data), Path(out), changes, seeds=seeds, folds=folds, force=force)
+    return benchmark(rows, Path(data), Path(out), changes, seeds=seeds, folds=folds, test=_path(test), force=force)
 
 
 def tune(

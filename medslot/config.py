@@ -11,6 +11,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from medslot.errors import ConfigError, suggest
 
+HUGGING_FACE = "hf:"
+"""In place of a config, this and a name stand for a Hugging Face token classifier."""
+
 _SHIPPED = files("medslot") / "configs"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -48,6 +51,8 @@ def config_names() -> list[str]:
 
 def read_config(config: str | Path, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Read a config by path or shipped name. Its `extends` key names a shipped config that it changes."""
+    if str(config).startswith(HUGGING_FACE):
+        return merge({"model": "hf", "classifier": str(config).removeprefix(HUGGING_FACE)}, overrides or {})
     if Path(config).is_file():
         content = Path(config).read_bytes()
     elif str(config) in config_names():

@@ -19,6 +19,11 @@ def check_output(out: Path, inputs: Iterable[Path] = (), *, force: bool = False)
         raise OutputError(f"{out} already exists. Choose another --out, or pass --force to replace it.")
 
 
+def check_folder(out: Path) -> None:
+    if out.is_file():
+        raise OutputError(f"{out} is a file. Give --out a folder.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path that takes the place of `path` once the block has finished without an error."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from medslot.document import Document
 from medslot.errors import ConfigError
+from medslot.files import replacing
 from medslot.formats.jsonl import read_documents, write_documents
 from medslot.preprocessing.corpora.corpus import SPLITS, UNPAIRED, stable_hash
 
@@ -24,9 +25,11 @@ def write_folds(data: Path, count: int, out: Path) -> list[Path]:
         for split, chosen in zip(SPLITS, (train, rest[::_ONE_IN_DEV], groups[fold::count]), strict=True):
             write_documents(folder / f"{split}.jsonl", (document for group in chosen for document in group))
         for name in (f"{name}.jsonl" for name in UNPAIRED):
-            (folder / name).unlink(missing_ok=True)
-            if (data / name).exists():
-                shutil.copyfile(data / name, folder / name)
+            if not (data / name).exists():
+                (folder / name).unlink(missing_ok=True)
+                continue
+            with replacing(folder / name) as temporary:  # Another job may be reading the fold.
+                shutil.copyfile(data / name, temporary)
     return folders
 
 

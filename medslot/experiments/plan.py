@@ -5,12 +5,13 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from medslot.config import read_config
+from medslot.config import HUGGING_FACE, read_config
 from medslot.errors import ConfigError, ModelError, OutputError, suggest
+from medslot.files import checksum
 from medslot.models.base import ModelConfig
 from medslot.models.data import read_training_data
 from medslot.models.folder import CONFIG, MANIFEST, read_manifest
@@ -36,27 +37,35 @@ class System:
 
 
 @dataclass(frozen=True)
-class Job:
+class Folders:
+    """What the runs learn from and are tested on, and where their models and their scores are kept."""
+
+    data: Path
+    test: Path
+    models: Path
+    scores: Path
+
+
+@dataclass(frozen=True)
+class TrainingJob:
     """One system with one seed, on the data folder or on one fold of it."""
 
     system: System
     seed: int
     fold: int | None
-    data: Path
-    out: Path
-
-    @property
-    def folder(self) -> Path:
-        folder = self.out / self.system.name / f"seed-{self.seed}"
-        return folder if self.fold is None else folder / f"fold-{self.fold}"
+    folders: Folders
 
     @property
     def title(self) -> str:
-        return self.folder.relative_to(self.out).as_posix()
+        return f"{self.system.name}/seed-{self.seed}" + ("" if self.fold is None else f"/fold-{self.fold}")
+
+    @property
+    def folder(self) -> Path:
+        return self.folders.scores / self.title
 
     @property
     def model(self) -> Path:
-        return self.folder / "model"
+        return self.folders.models / self.title / "model"
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -64,7 +73,7 @@ class Job:
 
     @cached_property
     def training_digest(self) -> str:
-        return read_training_data(self.data, self.system.config.unpaired, self.system.config.labels).digest()
+        return read_training_data(self.folders.data, self.system.config.unpaired, self.system.config.labels).digest()
 
     def changes(self) -> list[str]:
         """Name what differs between this job and a model or result that is already in its folder."""
@@ -79,6 +88,10 @@ class Job:
         changed = [key for key, value in self.settings.items() if settings.get(key, defaults.get(key)) != value]
         return changed + ["the training data"] * (digest != self.training_digest)
 
+    def is_finished(self, data_digest: str) -> bool:
+        record = self.record()
+        return record is not None and record["data_digest"] == data_digest and not self.changes()
+
     def record(self) -> Record | None:
         """Return the folder's result, unless its model was replaced since. A model may be deleted to save space."""
         if not ((self.folder / RECORD).exists() and (self.folder / PREDICTIONS).exists()):
@@ -90,7 +103,7 @@ class Job:
 def choose_systems(configs: Sequence[str], overrides: Mapping[str, Any]) -> tuple[list[System], list[str]]:
     """Return the systems that can run, and the names of the rest. A mistake in a config stops all, before any work."""
     configs = list(dict.fromkeys(configs))
-    names = [Path(config).stem if Path(config).is_file() else config for config in configs]
+    names = list(map(_row_name, configs))
     architecture = {"model": overrides["model"]} if "model" in overrides else {}
     plain: list[System] = []
     failed = []
@@ -126,9 +139,14 @@ def digest_files(paths: Sequence[Path]) -> str:
     """Return a hash of the names and contents of those files that exist."""
     digest = sha256()
     for path in filter(Path.exists, paths):
-        with path.open("rb") as stream:
-            digest.update(path.name.encode() + file_digest(stream, "sha256").digest())
+        digest.update(path.name.encode() + bytes.fromhex(checksum(path)))
     return digest.hexdigest()[:16]
+
+
+def _row_name(config: str) -> str:
+    if config.startswith(HUGGING_FACE):
+        return f"hf-{Path(config.removeprefix(HUGGING_FACE)).name}"
+    return Path(config).stem if Path(config).is_file() else config
 
 
 def _changed(system: System, overrides: Mapping[str, Any], some_have_encoder: bool) -> System:

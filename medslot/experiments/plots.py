@@ -53,8 +53,8 @@ def use_log_scale(axes: Any) -> None:
 
 
 def plot_speed(results: Results, path: Path) -> None:
-    """Draw each system's F1, with its spread over the runs, against its speed."""
-    systems = results["systems"]
+    """Draw each system's F1, with its spread over the runs, against its speed. Outside predictions have none."""
+    systems = {name: system for name, system in results["systems"].items() if system["timing"]}
     kind = "span" if all("span/micro/f1" in system["mean"] for system in systems.values()) else "slot"
     key = f"{kind}/micro/f1"
     with figure(path, size=(8, max(4.2, 0.24 * len(systems)))) as (axes,):

@@ -12,6 +12,7 @@ from medslot.experiments.tables import MISSING, Table, score_cell
 from medslot.models.relations.baselines import BASELINES
 from medslot.preprocessing.targets import marker
 
+_TIMES = ("train_seconds", "train_cpu_seconds", "words_per_cpu_second")
 _OFFICIAL = {
     "i2b2": ["exact/horizontal/system", "inexact/horizontal/system"],
     "n2c2": [f"{mode}/{kind}/micro" for kind in ("entities", "relations") for mode in ("strict", "lenient")],
@@ -41,7 +42,7 @@ def summary_table(results: Results) -> Table:
     columns = {title: key for title, key in columns.items() if _having(results, key)}
     rows = [
         [name, str(system["runs"]), *(score_cell(system, key) for key in columns.values())]
-        + [f"{system['timing'][key]:,.0f}" for key in ("train_seconds", "train_cpu_seconds", "words_per_cpu_second")]
+        + [f"{system['timing'][key]:,.0f}" if key in system["timing"] else MISSING for key in _TIMES]
         for name, system in results["systems"].items()
     ]
     header = ["Model", "Runs", *columns, "Training, s", "Training, CPU s", "Words per CPU second"]

@@ -12,7 +12,7 @@ from typing import Any
 from medslot.document import MEDICATION_LABELS, NAME, SLOT_LABELS, Document
 from medslot.evaluation.items import scored_items
 from medslot.evaluation.significance import Answers, compare_systems
-from medslot.experiments.plan import PREDICTIONS, Record, read_record, record_paths
+from medslot.experiments.plan import PREDICTIONS, Folders, Record, read_record, record_paths
 from medslot.experiments.run import corpus_of, count_words
 from medslot.formats.jsonl import read_documents
 from medslot.models.data import TrainingData
@@ -28,12 +28,12 @@ _COMPARED = ("span", "slot", "relation")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
-def gather_results(out: Path, data_digest: str, splits: Mapping[Any, Path], failed: Sequence[str]) -> Results:
-    """Sum up the runs in `out` that were scored on this data, whose folder for each fold is in `splits`.
+def gather_results(out: Path, data_digest: str, splits: Mapping[Any, Folders], failed: Sequence[str]) -> Results:
+    """Sum up the runs in `out` that were scored on this data, whose folders for each fold are in `splits`.
 
     Failed runs are only named: a cause can hold a path or a document's id.
     """
-    gold = {fold: list(read_documents(folder / "test.jsonl")) for fold, folder in splits.items()}
+    gold = {fold: list(read_documents(folders.test)) for fold, folders in splits.items()}
     tested = [document for documents in gold.values() for document in documents]
     systems = _runs_by_system(out, data_digest)
     data = {"digest": data_digest, "corpus": corpus_of(tested), "folds": None if None in splits else len(splits)}
@@ -146,5 +146,7 @@ def _without_folders(setting: Any, key: str = "") -> Any:
         return [_without_folders(item, key) for item in setting]
     if not isinstance(setting, str):
         return setting
-    is_hub_name = key.endswith("encoder") and _HUB_NAME.fullmatch(setting) and not Path(setting).exists()
+    is_hub_name = (
+        key.endswith(("encoder", "classifier")) and _HUB_NAME.fullmatch(setting) and not Path(setting).exists()
+    )
     return setting if is_hub_name else Path(setting).name

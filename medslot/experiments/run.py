@@ -13,7 +13,7 @@ from medslot.errors import FormatError
 from medslot.evaluation.error_analysis import Finding, analyse, count_findings, known_values
 from medslot.evaluation.evaluate import OFFICIAL
 from medslot.evaluation.scores import pair_documents, score_documents
-from medslot.experiments.plan import PREDICTIONS, RECORD, Job, digest_files
+from medslot.experiments.plan import PREDICTIONS, RECORD, Folders, Record, TrainingJob, digest_files
 from medslot.files import write_text
 from medslot.formats.jsonl import read_documents, to_plain, write_documents
 from medslot.models.data import read_training_data
@@ -28,29 +28,33 @@ _WORD = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+")
 """What stands between spaces, or one Han character."""
 
 
-def run_job(job: Job, data_digest: str, *, force: bool) -> None:
-    """Finish a job. Its record is written last, so a folder that has one is complete."""
+def run_job(job: TrainingJob, data_digest: str, *, force: bool) -> None:
     if job.changes() or not (job.model / MANIFEST).exists():
-        train(job.system.source, job.data, job.model, {**job.system.overrides, "seed": job.seed}, force=force)
-    (job.folder / RECORD).unlink(missing_ok=True)
-    gold = list(read_documents(job.data / "test.jsonl"))
-    predicted, speed = _predict(job.model, gold)
-    write_documents(job.folder / PREDICTIONS, predicted)
+        train(job.system.source, job.folders.data, job.model, {**job.system.overrides, "seed": job.seed}, force=force)
+    gold = list(read_documents(job.folders.test))
+    predicted, speed = predict(job.model, gold)
     training = read_manifest(job.model)["training"]
     record = {
         "config": job.system.name,
         "seed": job.seed,
         "fold": job.fold,
         "settings": job.settings,
-        "overrides": dict(job.system.overrides),
+        "overrides": {key: value for key, value in job.system.overrides.items() if key != "seed"},
         "data_digest": data_digest,
         "training_digest": job.training_digest,
         "model_digest": digest_files([job.model / MANIFEST]),
         "dev_f1": training["dev_f1"],
         "timing": {"train_seconds": training["seconds"], "train_cpu_seconds": training["cpu_seconds"], **speed},
-        **_score(job, gold, predicted),
     }
-    write_text(job.folder / RECORD, json.dumps(record, indent=1, default=str) + "\n")
+    keep_run(job.folder, job.folders, gold, predicted, record)
+
+
+def keep_run(folder: Path, folders: Folders, gold: list[Document], predicted: list[Document], record: Record) -> None:
+    """Store and score predictions. The record is written last, so a folder that has one is complete."""
+    (folder / RECORD).unlink(missing_ok=True)
+    write_documents(folder / PREDICTIONS, predicted)
+    record = record | _score(folder, folders, gold, predicted)
+    write_text(folder / RECORD, json.dumps(record, indent=1, default=str) + "\n")
 
 
 def corpus_of(documents: Sequence[Document]) -> str | None:
@@ -62,7 +66,7 @@ def count_words(documents: Sequence[Document]) -> int:
     return sum(len(_WORD.findall(document.text)) for document in documents)
 
 
-def _predict(model: Path, gold: Sequence[Document]) -> tuple[list[Document], dict[str, float]]:
+def predict(model: str | Path, gold: Sequence[Document]) -> tuple[list[Document], dict[str, float]]:
     """Time all that `extract` does to a note, but not the loading of the model."""
     extractor = Extractor(model)
     # The first note also pays for lazy imports.
@@ -81,9 +85,11 @@ def _predict(model: Path, gold: Sequence[Document]) -> tuple[list[Document], dic
     return predicted, speed
 
 
-def _score(job: Job, gold: list[Document], predicted: list[Document]) -> dict[str, Any]:
-    data = read_training_data(job.data)
-    scores = score_documents(gold, predicted) | _under("official", _official_scores(job, corpus_of(gold)))
+def _score(folder: Path, folders: Folders, gold: list[Document], predicted: list[Document]) -> dict[str, Any]:
+    data = read_training_data(folders.data)
+    scores = score_documents(gold, predicted) | _under(
+        "official", _official_scores(folders.test, folder, corpus_of(gold))
+    )
     seen = {document.text for document in data.train + data.dev}
     new = [(right, given) for right, given in zip(gold, predicted, strict=True) if right.text not in seen]
     if 0 < len(new) < len(gold):
@@ -94,15 +100,15 @@ def _score(job: Job, gold: list[Document], predicted: list[Document]) -> dict[st
         scores |= _under("baseline", score_baselines(gold, predicted, types))
         scores |= _under("baseline on gold entities", score_baselines(gold, gold, types))
     findings = list(analyse(pair_documents(gold, predicted))) if "span/micro/f1" in scores else []
-    write_text(job.folder / "errors.jsonl", "".join(_format_error(f) for f in findings if f.kind != "correct"))
+    write_text(folder / "errors.jsonl", "".join(_format_error(f) for f in findings if f.kind != "correct"))
     return {"scores": scores, "errors": count_findings(findings, known_values(data.train))}
 
 
-def _official_scores(job: Job, corpus: str | None) -> dict[str, float]:
+def _official_scores(test: Path, folder: Path, corpus: str | None) -> dict[str, float]:
     try:
-        return OFFICIAL[corpus](job.data / "test.jsonl", job.folder / PREDICTIONS) if corpus in OFFICIAL else {}
+        return OFFICIAL[corpus](test, folder / PREDICTIONS) if corpus in OFFICIAL else {}
     except FormatError as error:  # The labels were renamed, for one.
-        logger.warning("%s has no official score: %s", job.title, error)
+        logger.warning("%s has no official score: %s", folder, error)
         return {}
 
 

@@ -20,7 +20,7 @@ from sqlalchemy.exc import DatabaseError
 
 from medslot.errors import OutputError
 from medslot.experiments.space import Point, Range, Space, Value
-from medslot.files import check_output
+from medslot.files import check_folder, check_output
 
 STUDY = "study.db"
 DONE = (TrialState.COMPLETE, TrialState.PRUNED)
@@ -30,8 +30,7 @@ _TRIAL = ".trial"
 
 def study_lock(out: Path) -> BaseFileLock:
     """Return the lock that a worker holds while it chooses a trial or writes the results."""
-    if out.is_file():
-        raise OutputError(f"{out} is a file. Give --out a folder.")
+    check_folder(out)
     return folder_lock(out / "study")
 
 

@@ -17,6 +17,7 @@ ARCHITECTURES = {
     "records": "medslot.models.records.model:RecordsModel",
     "llm": "medslot.models.llm.model:LlmModel",
     "tagger": "medslot.models.tagger:Tagger",
+    "hf": "medslot.models.token_classifier:TokenClassifier",
     "pointer": "medslot.models.pointer:PointerGenerator",
     "seq2seq": "medslot.models.seq2seq.model:Seq2SeqGenerator",
     "relations-joint": "medslot.models.relations.joint:JointRelations",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from medslot.errors import MedslotError, OutputError
-from medslot.files import check_output, write_text
+from medslot.files import check_folder, check_output, write_text
 from medslot.models.processes import is_one_of_several, process_group
 
 _UNFINISHED = ".unfinished"
@@ -78,8 +78,7 @@ def _meet() -> None:
 
 
 def _check_free(out: Path, last: str, force: bool) -> None:
-    if out.is_file():
-        raise OutputError(f"{out} is a file. Give --out a folder.")
+    check_folder(out)
     if not out.exists() or all(entry.name == _UNFINISHED for entry in out.iterdir()):
         return
     was_stopped_while_publishing = (out / _LISTING).exists() and not (out / last).exists()

@@ -174,6 +174,45 @@ def test_the_users_own_results_file_is_kept(run, out):
     assert (out / "results.md").read_text() == "mine"
 
 
+def test_outside_predictions_are_a_row_with_significance(cli, data, out, tmp_path):
+    answers = [Document(d.id, slots=d.slots[:1]) for d in read_documents(data / "test.jsonl")][::-1]
+    path = tmp_path / "medex" / "predictions.jsonl"
+    write_documents(path, answers)
+    command = ("benchmark", "dictionary", path, "--data", data, "--out", out)
+    assert cli(*command).code == 0
+    scores = json.loads(cli("evaluate", data / "test.jsonl", path, "--json").out)
+    assert scores.items() <= results(out)["systems"]["medex"]["mean"].items()
+    assert (scores["span/name/f1"], scores["span/dose/f1"]) == (1, 0)
+    (comparison,) = results(out)["significance"]["slot"]["comparisons"]
+    assert comparison["second"] == "medex" and comparison["mcnemar_p"] < 0.01
+
+    write_documents(path, [replace(answer, slots=[]) for answer in answers])
+    assert "differs in its source" in cli(*command).err
+    assert cli(*command, "--force").code == 0 and results(out)["systems"]["medex"]["mean"]["slot/micro/f1"] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "options", "cause"),
+    [("a", 3, (), "only in the gold"), ("crf", 16, (), "Two rows"), ("a", 16, ("--folds", 2), "--folds")],
+)
+def test_predictions_that_cannot_be_a_row_stop_all_before_training(run, out, tmp_path, name, count, options, cause):
+    write_documents(tmp_path / f"{name}.jsonl", toy_documents(count, seed=2))
+    assert cause in run("crf", tmp_path / f"{name}.jsonl", *options).err
+    assert not out.exists()
+
+
+def test_trained_models_are_scored_on_another_corpus_and_keep_their_own_results(run, cli, data, out, tmp_path):
+    run("crf")
+    before = trained_at(out), results(out)
+    cli("train", "dictionary", "--data", data, "--out", tmp_path / "words")
+    write_documents(tmp_path / "clinic/test.jsonl", toy_documents(5, seed=9))
+    assert "on-clinic" in run("crf", tmp_path / "words", "--test", tmp_path / "clinic").out
+    assert (trained_at(out), results(out)) == before
+    other = results(out / "on-clinic")
+    assert (list(other["systems"]), other["data"]["documents"]) == (["crf", "words"], 5)
+    assert other["systems"]["words"]["mean"]["span/micro/f1"] == 1
+
+
 def test_gold_with_no_offsets_gets_slot_scores(run, data, out):
     write_toy_data(data, offsets=False)
     assert run("crf", "dictionary").code == 0

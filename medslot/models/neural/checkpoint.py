@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from medslot.errors import ModelError
 from medslot.files import replacing
 
+WEIGHTS = "weights.safetensors"
 _FILE = "state.safetensors"
 
 Weights = dict[str, Tensor]

@@ -11,7 +11,7 @@ from torch import nn
 
 from medslot.models.base import Report, Run, SegmentModel
 from medslot.models.data import TrainingData
-from medslot.models.neural.checkpoint import save_weights
+from medslot.models.neural.checkpoint import WEIGHTS, save_weights
 from medslot.models.neural.loop import Example, Loss, Task, length_batches, run_training
 from medslot.models.neural.sampling import epoch_sampler
 from medslot.models.processes import process_group
@@ -19,8 +19,6 @@ from medslot.models.training_config import NeuralConfig
 from medslot.preprocessing.segments import Labels, Segment
 
 NeuralConfigT = TypeVar("NeuralConfigT", bound=NeuralConfig)
-
-_WEIGHTS = "weights.safetensors"
 
 
 class NeuralModel(SegmentModel[NeuralConfigT], Generic[NeuralConfigT, Example]):
@@ -94,9 +92,9 @@ class NeuralModel(SegmentModel[NeuralConfigT], Generic[NeuralConfigT, Example]):
 
     def save(self, folder: Path) -> None:
         self.save_assets(folder)
-        save_weights(self.network, folder / _WEIGHTS)
+        save_weights(self.network, folder / WEIGHTS)
 
     def load(self, folder: Path) -> None:
         self.rebuild(folder)
-        load_model(self.network, folder / _WEIGHTS)
+        load_model(self.network, folder / WEIGHTS)
         self.network.to(process_group().device).eval()
