@@ -105,11 +105,8 @@ def test_judgements_and_roles_reach_the_record(server, tmp_path):
         mention("warfarin", when="past", status="stopped"), mention("Warfarin", doses, ["daily"], action="increase")
     )
     train_model(server.model(), TrainingData(), tmp_path / "model")
-    first, second = (
-        medslot.load(tmp_path / "model")
-        .model.predict([Document("n", "Had warfarin in 2010. Raise warfarin from 5 mg to 7 mg daily.")])[0]
-        .medications
-    )
+    extractor = medslot.load(tmp_path / "model")
+    first, second = extractor("Had warfarin in 2010. Raise warfarin from 5 mg to 7 mg daily.").medications
     assert (first.status, first.when, first.action, first.dose) == ("stopped", "past", None, [])
     assert (second.status, second.when, second.action) == ("active", "plan", "increase")
     assert [span.role for span in second.dose] == ["old", "dose"]
