@@ -14,6 +14,8 @@ from medslot.cli.fetch import fetch
 from medslot.cli.prepare import prepare
 from medslot.cli.pretrain import pretrain
 from medslot.cli.reconcile import reconcile
+from medslot.cli.review import review
+from medslot.cli.serve import serve
 from medslot.cli.sig import sig
 from medslot.cli.timeline import timeline
 from medslot.cli.train import train
@@ -39,6 +41,8 @@ for _command in (
     prepare,
     train,
     adapt,
+    review,
+    serve,
     evaluate,
     benchmark,
     tune,
