@@ -10,6 +10,7 @@ from medslot.errors import ConfigError, FormatError, suggest
 from medslot.formats.annotations import labels_in
 from medslot.formats.jsonl import format_document, read_documents
 from medslot.preprocessing.corpora.corpus import UNPAIRED
+from medslot.preprocessing.segments import renumbered
 
 
 @dataclass(slots=True)
@@ -73,12 +74,7 @@ def only_labels(document: Document, labels: Collection[str]) -> Document:
     """Return the document's entities, relations and slots of the given labels."""
     document = document.with_entities()
     kept = [index for index, entity in enumerate(document.entities) if entity.label in labels]
-    numbers = {old: new for new, old in enumerate(kept)}
-    relations = [
-        replace(relation, head=numbers[relation.head], tail=numbers[relation.tail])
-        for relation in document.relations
-        if relation.head in numbers and relation.tail in numbers
-    ]
+    relations = renumbered(document.relations, {old: new for new, old in enumerate(kept)})
     entities = [document.entities[index] for index in kept]
     slots = [slot for slot in document.slots if slot.label in labels]
     return replace(document, entities=entities, relations=relations, slots=slots, medications=[])

@@ -1,8 +1,6 @@
 """A generator that copies: any stack of inputs under a decoder that points at each slot's value."""
 
 import math
-from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from pydantic import Field
@@ -10,11 +8,10 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from medslot.document import NAME, Entity, Relation, Slot
-from medslot.models.data import TrainingData
 from medslot.models.neural.inputs.stack import InputStack, Prepared, StackConfig
-from medslot.models.neural.model import NeuralModel
 from medslot.models.neural.pointer_decoder import STOP, PointerDecoder, PointerSteps
 from medslot.models.neural.search import Hypothesis, search
+from medslot.models.neural.stack_model import StackModel
 from medslot.models.neural.tag_votes import TagVotes
 from medslot.models.tagger import TagHead
 from medslot.preprocessing.bio import token_range
@@ -45,24 +42,15 @@ class PointerNetwork(nn.Module):
         self.tagging = TagHead(stack.width, labels, crf=False)
 
 
-class PointerGenerator(NeuralModel[PointerConfig, PointerExample]):
+class PointerGenerator(StackModel[PointerConfig, PointerExample]):
     """Learns from unaligned slots through alignment, which says where each value stands."""
 
     config_type = PointerConfig
     generates = True
     network: PointerNetwork
 
-    def build(self, segments: Sequence[Segment], data: TrainingData) -> None:
-        self.network = PointerNetwork(InputStack.create(self.config, segments, data), self.labels, self.config)
-
-    def save_assets(self, folder: Path) -> None:
-        self.network.stack.save(folder)
-
-    def rebuild(self, folder: Path) -> None:
-        self.network = PointerNetwork(InputStack.restore(self.config, folder), self.labels, self.config)
-
-    def length(self, segment: Segment) -> int:
-        return self.network.stack.length(segment)
+    def network_on(self, stack: InputStack) -> PointerNetwork:
+        return PointerNetwork(stack, self.labels, self.config)
 
     def encode(self, segment: Segment) -> PointerExample:
         slots = []
@@ -75,20 +63,20 @@ class PointerGenerator(NeuralModel[PointerConfig, PointerExample]):
     def loss(self, batch: list[PointerExample], progress: float) -> Tensor:
         network = self.network
         prepared, slots, tags = zip(*batch, strict=True)
-        vectors, is_real = network.stack(prepared)
+        vectors, mask = network.stack(prepared)
         padded = pad_sequence(list(slots), batch_first=True, padding_value=-1).to(vectors.device)
-        pointing = network.decoder.loss(network.decoder.remember(vectors, is_real), padded)
-        return pointing + self.config.tagging_weight * network.tagging.loss(vectors, is_real, tags)
+        pointing = network.decoder.loss(network.decoder.remember(vectors, mask), padded)
+        return pointing + self.config.tagging_weight * network.tagging.loss(vectors, mask, tags)
 
     def label_batch(self, segments: list[Segment]) -> list[Labels]:
         stack, decoder, tagging = self.network.stack, self.network.decoder, self.network.tagging
-        vectors, is_real = stack([stack.prepare(segment) for segment in segments])
-        memory = decoder.remember(vectors, is_real)
+        vectors, mask = stack([stack.prepare(segment) for segment in segments])
+        memory = decoder.remember(vectors, mask)
         has_vote = self.config.tags_vote and self.config.tagging_weight
-        votes = TagVotes(tagging.emit(vectors), is_real, tagging.tags, self.labels) if has_vote else None
+        votes = TagVotes(tagging.emit(vectors), mask, tagging.tags, self.labels) if has_vote else None
         steps = PointerSteps(decoder, memory, self.config.stop_penalty, votes)
         # Two steps a slot, and values that several drugs share can outnumber the tokens.
-        limits = 4 * memory.is_real.sum(dim=1)
+        limits = 4 * memory.mask.sum(dim=1)
         hypotheses = search(steps, (decoder.first_state(memory), 0), limits, STOP, STOP, self.config.beam_size)
         return [self._read(segment, hypothesis) for segment, hypothesis in zip(segments, hypotheses, strict=True)]
 

@@ -1,7 +1,6 @@
 """The neural tagger: stacked inputs, an optional BiLSTM, and BIO tags through a CRF or a softmax."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from pydantic import Field
@@ -9,10 +8,9 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from medslot.models.data import TrainingData
 from medslot.models.neural.crf_layer import CrfLayer
 from medslot.models.neural.inputs.stack import InputStack, Prepared, StackConfig
-from medslot.models.neural.model import NeuralModel
+from medslot.models.neural.stack_model import StackModel
 from medslot.preprocessing.bio import from_tags, tag_names, to_tags
 from medslot.preprocessing.segments import Labels, Segment
 
@@ -29,7 +27,7 @@ class TaggerConfig(StackConfig):
 
 
 class TagHead(nn.Module):
-    """BIO tags for some labels, from vectors (batch, tokens, width) and is_real (batch, tokens)."""
+    """BIO tags for some labels, from vectors (batch, tokens, width) and mask (batch, tokens)."""
 
     def __init__(self, width: int, labels: Sequence[str], crf: bool) -> None:
         super().__init__()
@@ -42,19 +40,19 @@ class TagHead(nn.Module):
         entities = (entity for entity in segment.gold.entities if entity.label in self.labels)
         return torch.tensor([self.tags.index(tag) for tag in to_tags(segment.tokens, entities)])
 
-    def loss(self, vectors: Tensor, is_real: Tensor, targets: Sequence[Tensor]) -> Tensor:
+    def loss(self, vectors: Tensor, mask: Tensor, targets: Sequence[Tensor]) -> Tensor:
         tags = pad_sequence(list(targets), batch_first=True).to(vectors.device)
         emissions = self.emit(vectors)
         if self.crf.moves.requires_grad:
-            return self.crf.loss(emissions, tags, is_real)
-        return cross_entropy(emissions[is_real].float(), tags[is_real])
+            return self.crf.loss(emissions, tags, mask)
+        return cross_entropy(emissions[mask].float(), tags[mask])
 
     def label(
-        self, vectors: Tensor, is_real: Tensor, segments: Sequence[Segment], outside_penalty: float = 0.0
+        self, vectors: Tensor, mask: Tensor, segments: Sequence[Segment], outside_penalty: float = 0.0
     ) -> list[Labels]:
         emissions = self.emit(vectors)
         emissions[..., 0] -= outside_penalty
-        paths, scores = self.crf.decode(emissions, is_real)
+        paths, scores = self.crf.decode(emissions, mask)
         return [
             Labels(from_tags(segment.text, segment.tokens, [self.tags[i] for i in path[: len(segment.tokens)]], sure))
             for segment, path, sure in zip(segments, paths.tolist(), scores.tolist(), strict=True)
@@ -68,30 +66,21 @@ class TaggerNetwork(nn.Module):
         self.head = TagHead(stack.width, labels, crf)
 
 
-class Tagger(NeuralModel[TaggerConfig, TaggedExample]):
+class Tagger(StackModel[TaggerConfig, TaggedExample]):
     config_type = TaggerConfig
     network: TaggerNetwork
 
-    def build(self, segments: Sequence[Segment], data: TrainingData) -> None:
-        self.network = TaggerNetwork(InputStack.create(self.config, segments, data), self.labels, self.config.crf)
-
-    def save_assets(self, folder: Path) -> None:
-        self.network.stack.save(folder)
-
-    def rebuild(self, folder: Path) -> None:
-        self.network = TaggerNetwork(InputStack.restore(self.config, folder), self.labels, self.config.crf)
-
-    def length(self, segment: Segment) -> int:
-        return self.network.stack.length(segment)
+    def network_on(self, stack: InputStack) -> TaggerNetwork:
+        return TaggerNetwork(stack, self.labels, self.config.crf)
 
     def encode(self, segment: Segment) -> TaggedExample:
         return self.network.stack.prepare(segment), self.network.head.targets(segment)
 
     def loss(self, batch: list[TaggedExample], progress: float) -> Tensor:
-        vectors, is_real = self.network.stack([prepared for prepared, _ in batch])
-        return self.network.head.loss(vectors, is_real, [tags for _, tags in batch])
+        vectors, mask = self.network.stack([prepared for prepared, _ in batch])
+        return self.network.head.loss(vectors, mask, [tags for _, tags in batch])
 
     def label_batch(self, segments: list[Segment]) -> list[Labels]:
-        vectors, is_real = self.network.stack([self.network.stack.prepare(segment) for segment in segments])
-        found = self.network.head.label(vectors, is_real, segments, self.config.outside_penalty)
+        vectors, mask = self.network.stack([self.network.stack.prepare(segment) for segment in segments])
+        found = self.network.head.label(vectors, mask, segments, self.config.outside_penalty)
         return [Labels([e for e in labels.entities if (e.score or 0) >= self.config.min_score]) for labels in found]

@@ -1,7 +1,7 @@
 """Cut documents into the pieces that a model reads, and put its predictions back together."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from medslot.document import Document, Entity, Relation, Slot
@@ -66,8 +66,7 @@ class Segmenter:
             nearby = order[bisect_left(starts, segment.offset) : bisect_left(starts, end)]
             inside = {old: new for new, old in enumerate(i for i in nearby if document.entities[i].end <= end)}
             entities = [_shifted(document.entities[index], -segment.offset) for index in inside]
-            links = [link for index in inside for link in outgoing.get(index, ()) if link.tail in inside]
-            relations = [replace(link, head=inside[link.head], tail=inside[link.tail]) for link in links]
+            relations = renumbered((link for index in inside for link in outgoing.get(index, ())), inside)
             segment.gold = Labels(entities, relations, slots_of(entities, relations))
         if len(segments) == 1 and document.slots:
             segments[0].gold.slots = document.slots
@@ -123,6 +122,12 @@ def assemble(document: Document, segments: Sequence[Segment], predictions: Seque
     if unplaced := sum(labels.unplaced for labels in predictions):
         result.meta["unplaced"] = unplaced
     return result
+
+
+def renumbered(relations: Iterable[Relation], numbers: Mapping[int, int]) -> list[Relation]:
+    """Return the relations whose two entities have a new index in `numbers`, pointing at those."""
+    kept = (link for link in relations if link.head in numbers and link.tail in numbers)
+    return [replace(link, head=numbers[link.head], tail=numbers[link.tail]) for link in kept]
 
 
 def _shifted(entity: Entity, by: int) -> Entity:

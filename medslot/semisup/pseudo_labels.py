@@ -7,6 +7,7 @@ from statistics import fmean
 
 from medslot.document import Document, Entity
 from medslot.preprocessing.alignment import align
+from medslot.preprocessing.segments import renumbered
 from medslot.preprocessing.sentences import split_sentences
 
 
@@ -55,9 +56,7 @@ def vote(opinions: Sequence[Document], least: float) -> Document:
     kept.sort(key=lambda entity: entity.start)
     first, places = opinions[0], {(e.label, e.start, e.end): number for number, e in enumerate(kept)}
     numbers = {old: places[key] for old, e in enumerate(first.entities) if (key := (e.label, e.start, e.end)) in places}
-    links = (link for link in first.relations if link.head in numbers and link.tail in numbers)
-    relations = [replace(link, head=numbers[link.head], tail=numbers[link.tail]) for link in links]
-    return Document(first.id, first.text, kept, relations)
+    return Document(first.id, first.text, kept, renumbered(first.relations, numbers))
 
 
 def overlay(trusted: Sequence[Entity], document: Document) -> Document:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from learning_curves import Shares, curve_table, ingredient_table, plot_curves
 
 from medslot.experiments import report
 from medslot.experiments.benchmark import RESULT_FILES
-from medslot.experiments.curves import Shares, curve_table, ingredient_table, plot_curves
 from medslot.experiments.plots import plot_speed
 from medslot.experiments.results import Results
 from medslot.experiments.tables import MISSING, NOT_RUN, Table, score_cell

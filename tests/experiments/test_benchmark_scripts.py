@@ -5,12 +5,12 @@ import yaml
 
 from medslot.document import Document, Slot
 from medslot.errors import ConfigError
-from medslot.experiments.curves import curve_table, ingredient_table, plot_curves
 from medslot.formats.jsonl import format_document, parse_document
 from medslot.models.neural.pretrained import load_pretrained
 from medslot.models.registry import create_model
 from scripts.benchmarks import build_silver, make_tables
 from scripts.benchmarks.cut_encoder import cut_encoder
+from scripts.benchmarks.learning_curves import curve_table, ingredient_table, plot_curves
 from tests.model_suite import write_tiny_encoder
 
 ROOT = make_tables.ROOT

@@ -69,7 +69,7 @@ def test_span_tags_learn_entities_that_overlap():
         tags.loss(vectors, gold).backward()
         optimizer.step()
     ranges = torch.triu_indices(5, 5, offset=1).T
-    found = (tags.chances(vectors, ranges) > 0.5).nonzero()
+    found = (tags.probabilities(vectors, ranges) > 0.5).nonzero()
     assert [(ranges[span].tolist(), label) for span, label in found.tolist()] == [([1, 2], 0), ([1, 4], 1)]
 
 
@@ -77,19 +77,19 @@ def test_span_tags_learn_entities_that_overlap():
 def test_the_crf_agrees_with_listing_every_valid_path():
     crf = CrfLayer(["O", "B-x", "I-x"])
     crf.moves.normal_()
-    emissions, is_real = (
+    emissions, mask = (
         torch.randn(2, 5, 3) + torch.tensor([0, 0, 2]),
         torch.tensor([[True] * 5, [True] * 3 + [False] * 2]),
     )
     valid = [p for p in product(range(3), repeat=3) if p[0] != 2 and (0, 2) not in (p[:2], p[1:])]
     scores = [emissions[1, range(3), p].sum() + crf.moves[p[:-1], p[1:]].sum() for p in valid]
-    chances = torch.stack(scores).softmax(dim=0)
-    best = valid[chances.argmax()]
+    probabilities = torch.stack(scores).softmax(dim=0)
+    best = valid[probabilities.argmax()]
 
-    tags, marginals = crf.decode(emissions, is_real)
+    tags, marginals = crf.decode(emissions, mask)
     assert tuple(tags[1, :3].tolist()) == best
-    assert torch.isclose(marginals[1, 1], chances[[path[1] == best[1] for path in valid]].sum(), atol=1e-4)
-    assert torch.isclose(crf.loss(emissions[1:], tags[1:], is_real[1:]) * 3, -chances.max().log(), atol=1e-4)
+    assert torch.isclose(marginals[1, 1], probabilities[[path[1] == best[1] for path in valid]].sum(), atol=1e-4)
+    assert torch.isclose(crf.loss(emissions[1:], tags[1:], mask[1:]) * 3, -probabilities.max().log(), atol=1e-4)
 
 
 @torch.no_grad()

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from medslot.document import MEDICATION_LABELS, Document, Entity, Relation, Slot
 from medslot.preprocessing.bio import from_tags, to_tags
+from medslot.preprocessing.mention_replacement import MentionReplacer
 from medslot.preprocessing.segments import Labels, Segmenter, assemble
-from medslot.preprocessing.swapping import ValueSwapper
 from medslot.preprocessing.targets import from_target, slots_of, to_target
 from medslot.preprocessing.tokens import regex_tokens, spacy_tokens, tokenizer
 
@@ -107,15 +107,15 @@ def test_the_parser_survives_any_output(target):
 def test_swapped_values_keep_their_offsets():
     text = "Give nadolol20mg daily"
     entities = [entity(text, "dose", "20mg"), entity(text, "name", "nadolol")]
-    swapper = ValueSwapper([Slot("name", "folic acid"), Slot("dose", "two tablets")], rate=1.0)
-    swapped, moved = swapper.swap_text(text, entities, random.Random(0))
+    replacer = MentionReplacer([Slot("name", "folic acid"), Slot("dose", "two tablets")], rate=1.0)
+    swapped, moved = replacer.swap_text(text, entities, random.Random(0))
     assert swapped == "Give folic acid two tablets daily"
     assert moved == [entity(swapped, "dose", "two tablets"), entity(swapped, "name", "folic acid")]
 
 
 @pytest.mark.parametrize(("by_frequency", "share"), [(False, 0.5), (True, 0.9)])
 def test_values_are_drawn_evenly_or_as_often_as_they_occur(by_frequency, share):
-    swapper = ValueSwapper([Slot("name", "iron")] * 9 + [Slot("name", "zinc")], rate=1.0, by_frequency=by_frequency)
+    replacer = MentionReplacer([Slot("name", "iron")] * 9 + [Slot("name", "zinc")], rate=1.0, by_frequency=by_frequency)
     rng = random.Random(0)
-    drawn = [swapper.swap_text("senna", [entity("senna", "name", "senna")], rng)[0] for _ in range(400)]
+    drawn = [replacer.swap_text("senna", [entity("senna", "name", "senna")], rng)[0] for _ in range(400)]
     assert drawn.count("iron") / len(drawn) == pytest.approx(share, abs=0.08)

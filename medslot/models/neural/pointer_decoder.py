@@ -18,12 +18,12 @@ _REACH = 16
 
 @dataclass(slots=True)
 class Memory:
-    """The sentence as the decoder sees it. All are (batch, tokens, width) but is_real (batch, tokens)."""
+    """The sentence as the decoder sees it. All are (batch, tokens, width) but mask (batch, tokens)."""
 
     start_keys: Tensor
     end_keys: Tensor
     values: Tensor
-    is_real: Tensor
+    mask: Tensor
 
 
 @dataclass(slots=True)
@@ -63,10 +63,10 @@ class PointerDecoder(nn.Module):
         for table in (self.label_vectors, self.coverage, self.distance, self.length):
             nn.init.normal_(table.weight, std=0.1)
 
-    def remember(self, vectors: Tensor, is_real: Tensor) -> Memory:
+    def remember(self, vectors: Tensor, mask: Tensor) -> Memory:
         start_keys, end_keys, following, values = self.project(vectors).chunk(4, dim=2)
-        following = pad((following * is_real[..., None])[:, 1:], (0, 0, 0, 1))
-        return Memory(start_keys, end_keys + following, values, is_real)
+        following = pad((following * mask[..., None])[:, 1:], (0, 0, 0, 1))
+        return Memory(start_keys, end_keys + following, values, mask)
 
     def loss(self, memory: Memory, slots: Tensor) -> Tensor:
         """Return the cross-entropy per slot or stop. `slots` is (batch, slots, 3): start, end and label, or -1."""
@@ -99,8 +99,8 @@ class PointerDecoder(nn.Module):
         return self.opening_scores(memory, steps), closing
 
     def first_state(self, memory: Memory) -> PointerState:
-        sentence = torch.arange(len(memory.is_real), device=memory.is_real.device)
-        zeros, nothing = torch.zeros_like(memory.values[:, 0]), torch.zeros_like(memory.is_real)
+        sentence = torch.arange(len(memory.mask), device=memory.mask.device)
+        zeros, nothing = torch.zeros_like(memory.values[:, 0]), torch.zeros_like(memory.mask)
         none = torch.zeros_like(sentence)
         return PointerState(sentence, zeros, zeros, nothing, nothing, none, none, none, nothing)
 
@@ -126,16 +126,16 @@ class PointerDecoder(nn.Module):
         place = self.coverage(state.covered.long() + state.in_group) + self.distance(distance)
         keys = memory.start_keys.index_select(0, state.sentence)
         scores = self.start_score((keys + place + self.query(state.hidden)[:, None]).relu())
-        scores = scores.masked_fill(~memory.is_real[state.sentence, :, None], -torch.inf)
+        scores = scores.masked_fill(~memory.mask[state.sentence, :, None], -torch.inf)
         return torch.cat([self.stop_score(state.hidden), scores.flatten(1)], dim=1)
 
     def closing_scores(self, memory: Memory, sentence: Tensor, start: Tensor, label: Tensor) -> Tensor:
         """Return (rows, tokens)."""
-        length = torch.arange(memory.is_real.size(1), device=start.device) - start[:, None]
+        length = torch.arange(memory.mask.size(1), device=start.device) - start[:, None]
         query = self.from_start(memory.values[sentence, start]) + self.label_vectors(label)
         keys = memory.end_keys.index_select(0, sentence)
         scores = self.end_score((keys + self.length(length.clamp(0, _REACH)) + query[:, None]).relu())
-        return scores[..., 0].masked_fill((length < 0) | ~memory.is_real[sentence], -torch.inf)
+        return scores[..., 0].masked_fill((length < 0) | ~memory.mask[sentence], -torch.inf)
 
 
 class PointerSteps:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from medslot.models.data import TrainingData
 from medslot.models.neural.loop import Example
 from medslot.models.training_config import NeuralConfig
+from medslot.preprocessing.mention_replacement import MentionReplacer
 from medslot.preprocessing.segments import Segment
-from medslot.preprocessing.swapping import ValueSwapper
 from medslot.preprocessing.tokens import Tokenizer
 
 
@@ -20,13 +20,13 @@ def epoch_sampler(
     config: NeuralConfig,
 ) -> Callable[[random.Random], list[Example]]:
     """Return a `Task.examples` that swaps some values and skips some empty segments. `plain` is each one encoded."""
-    swapper = ValueSwapper.from_data(segments, data.unpaired_slots, by_frequency=config.swap_by_frequency)
+    replacer = MentionReplacer.from_data(segments, data.unpaired_slots, by_frequency=config.swap_by_frequency)
     empty = [index for index, segment in enumerate(segments) if not (segment.gold.entities or segment.gold.slots)]
 
     def examples(rng: random.Random) -> list[Example]:
         skipped = set(rng.sample(empty, int(len(empty) * (1 - config.empty_share))))
         return [
-            encode(swapper.swap(segment, tokenize, rng))
+            encode(replacer.swap(segment, tokenize, rng))
             if segment.gold.entities and rng.random() < config.swap_values
             else example
             for index, (segment, example) in enumerate(zip(segments, plain, strict=True))

@@ -11,9 +11,9 @@ _NEVER = 1e-6
 class TagVotes:
     """Log-probabilities to add to the decoder's scores. The two err in different places, and do better together."""
 
-    def __init__(self, emissions: Tensor, is_real: Tensor, tags: Sequence[str], labels: Sequence[str]) -> None:
-        chances = emissions.float().softmax(dim=2) * is_real[..., None]
-        begins, inside = (chances[..., [tags.index(f"{mark}-{label}") for label in labels]] for mark in "BI")
+    def __init__(self, emissions: Tensor, mask: Tensor, tags: Sequence[str], labels: Sequence[str]) -> None:
+        probabilities = emissions.float().softmax(dim=2) * mask[..., None]
+        begins, inside = (probabilities[..., [tags.index(f"{mark}-{label}") for label in labels]] for mark in "BI")
         # Only a start that the tags find less likely than not is voted down, so stopping is not favoured.
         self._opening = (2 * begins).clamp(_NEVER, 1).log().flatten(1)
         self._runs = inside.clamp(min=_NEVER).log().cumsum(dim=1)

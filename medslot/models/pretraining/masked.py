@@ -66,13 +66,13 @@ def pretrain_encoder(
 def masked_loss(model: Any, batch: Sequence[Masked], pad: int) -> Tensor:
     """Score the vocabulary at the chosen positions alone: a multilingual one costs more than the whole encoder."""
     sides = [ids for ids, _ in batch], [torch.ones_like(ids) for ids, _ in batch], [labels for _, labels in batch]
-    ids, is_real, labels = (
+    ids, attention_mask, labels = (
         pad_sequence(side, batch_first=True, padding_value=filler).to(model.device)
         for side, filler in zip(sides, (pad, 0, _NOT_PREDICTED), strict=True)
     )
     chosen = labels != _NOT_PREDICTED
     with model.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: inputs[0][chosen]):
-        logits = model(input_ids=ids, attention_mask=is_real).logits
+        logits = model(input_ids=ids, attention_mask=attention_mask).logits
     # Some heads, such as MobileBERT's, take that layer's weights without calling it.
     return cross_entropy((logits[chosen] if logits.dim() == 3 else logits).float(), labels[chosen])
 

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -17,9 +16,9 @@ from medslot.evaluation.scores import score_in_order
 from medslot.files import write_text
 from medslot.models.base import Report, Run
 from medslot.models.data import TrainingData
-from medslot.models.neural.inputs.stack import InputStack, StackConfig
+from medslot.models.neural.inputs.stack import StackConfig
 from medslot.models.neural.loop import Example
-from medslot.models.neural.model import NeuralModel
+from medslot.models.neural.stack_model import StackModel
 from medslot.models.relations.baselines import RelationType, relation_types, score_baselines
 from medslot.models.relations.pairs import RangePooler
 from medslot.preprocessing.alignment import with_spans
@@ -42,14 +41,10 @@ class RelationConfig(StackConfig):
 RelationConfigT = TypeVar("RelationConfigT", bound=RelationConfig)
 
 
-class RelationModel(NeuralModel[RelationConfigT, Example]):
+class RelationModel(StackModel[RelationConfigT, Example]):
     """A subclass makes its network from a stack of inputs, `labels` and `types`."""
 
     types: list[RelationType]
-
-    @abstractmethod
-    def assemble_network(self, stack: InputStack) -> None:
-        """Set an untrained `network` that has this `stack`."""
 
     def fit(self, data: TrainingData, run: Run) -> Report:
         report = super().fit(data, run)
@@ -84,15 +79,8 @@ class RelationModel(NeuralModel[RelationConfigT, Example]):
         scores = score_in_order(_with_spans(documents), self.predict(documents))
         return (scores.get("span/micro/f1", 0.0) + scores.get("relation/micro/f1", 0.0)) / 2
 
-    def build(self, segments: Sequence[Segment], data: TrainingData) -> None:
-        self._stack = InputStack.create(self.config, segments, data)
-        self.assemble_network(self._stack)
-
-    def length(self, segment: Segment) -> int:
-        return self._stack.length(segment)
-
     def save_assets(self, folder: Path) -> None:
-        self._stack.save(folder)
+        super().save_assets(folder)
         schema = {"types": [asdict(kind) for kind in self.types], "sentences": self.segmenter.sentences}
         write_text(folder / _SCHEMA, json.dumps(schema, indent=1))
 
@@ -100,8 +88,7 @@ class RelationModel(NeuralModel[RelationConfigT, Example]):
         schema = json.loads((folder / _SCHEMA).read_bytes())
         self.types = [RelationType(**kind) for kind in schema["types"]]
         self.segmenter = replace(self.segmenter, sentences=schema["sentences"])
-        self._stack = InputStack.restore(self.config, folder)
-        self.assemble_network(self._stack)
+        super().rebuild(folder)
 
     def _out_of_reach(self, documents: Sequence[Document]) -> int:
         """Count the relations whose two ends no segment holds."""
@@ -113,9 +100,9 @@ class RelationModel(NeuralModel[RelationConfigT, Example]):
         return lost
 
 
-def poolers_of(vectors: Tensor, is_real: Tensor) -> list[RangePooler]:
+def poolers_of(vectors: Tensor, mask: Tensor) -> list[RangePooler]:
     """Return a pooler for each row of (batch, tokens, width), without its padding."""
-    return [RangePooler(row[:length]) for row, length in zip(vectors, is_real.sum(dim=1).tolist(), strict=True)]
+    return [RangePooler(row[:length]) for row, length in zip(vectors, mask.sum(dim=1).tolist(), strict=True)]
 
 
 def _with_spans(documents: Sequence[Document]) -> list[Document]:

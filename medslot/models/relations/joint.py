@@ -25,7 +25,7 @@ _LENGTH_WIDTH = 25
 JointExample = tuple[Prepared, Mentions]
 
 
-class JointConfig(RelationConfig):
+class JointRelationsConfig(RelationConfig):
     max_span_tokens: int = Field(default=10, ge=1)
     negative_spans: int = Field(default=100, ge=1)
     """The most spans that are no entity that a segment is trained on."""
@@ -63,8 +63,8 @@ class JointNetwork(nn.Module):
         self.stack, self.spans, self.pairs, self.tags = stack, spans, pairs, tags
 
 
-class JointRelations(RelationModel[JointConfig, JointExample]):
-    config_type = JointConfig
+class JointRelations(RelationModel[JointRelationsConfig, JointExample]):
+    config_type = JointRelationsConfig
     network: JointNetwork
 
     def build(self, segments: Sequence[Segment], data: TrainingData) -> None:
@@ -73,11 +73,11 @@ class JointRelations(RelationModel[JointConfig, JointExample]):
         if too_long := sum(length > self.config.max_span_tokens for length in lengths):
             logger.info("%d training entities are longer than max_span_tokens, so their like cannot be found", too_long)
 
-    def assemble_network(self, stack: InputStack) -> None:
+    def network_on(self, stack: InputStack) -> JointNetwork:
         spans = SpanClassifier(stack.width, len(self.labels), self.config.max_span_tokens)
         pairs = PairClassifier(stack.width, self.labels, self.types, self.config.dropout)
         tags = SpanTags(stack.width, len(self.labels)) if self.config.tagging_weight else None
-        self.network = JointNetwork(stack, spans, pairs, tags)
+        return JointNetwork(stack, spans, pairs, tags)
 
     def encode(self, segment: Segment) -> JointExample:
         mentions = self.network.pairs.mentions(segment, segment.gold.entities, segment.gold.relations)
@@ -114,10 +114,10 @@ class JointRelations(RelationModel[JointConfig, JointExample]):
     def _entities(self, segment: Segment, pooler: RangePooler) -> list[Entity]:
         """Entities of different labels may overlap. Of two with one label that do, the surer stays."""
         ranges = self.network.spans.candidates(pooler)
-        chances = self.network.spans(pooler, ranges).softmax(dim=1)[:, 1:]
+        probabilities = self.network.spans(pooler, ranges).softmax(dim=1)[:, 1:]
         if self.network.tags:
-            chances = (chances + self.network.tags.chances(pooler.vectors, ranges)) / 2
-        scores, numbers = chances.max(dim=1)
+            probabilities = (probabilities + self.network.tags.probabilities(pooler.vectors, ranges)) / 2
+        scores, numbers = probabilities.max(dim=1)
         is_kept = scores >= self.config.min_score
         found = zip(*(values[is_kept].tolist() for values in (scores, numbers, ranges)), strict=True)
         taken: set[tuple[int, int]] = set()

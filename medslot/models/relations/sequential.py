@@ -32,10 +32,10 @@ class SequentialRelations(RelationModel[RelationConfig, SequentialExample]):
     config_type = RelationConfig
     network: SequentialNetwork
 
-    def assemble_network(self, stack: InputStack) -> None:
+    def network_on(self, stack: InputStack) -> SequentialNetwork:
         heads = [TagHead(stack.width, [label], crf=False) for label in self.labels]
         pairs = PairClassifier(stack.width, self.labels, self.types, self.config.dropout)
-        self.network = SequentialNetwork(stack, heads, pairs)
+        return SequentialNetwork(stack, heads, pairs)
 
     def encode(self, segment: Segment) -> SequentialExample:
         # A relation needs one entity at each end, so a discontinuous one is tagged across its gaps.
@@ -45,9 +45,9 @@ class SequentialRelations(RelationModel[RelationConfig, SequentialExample]):
 
     def loss(self, batch: list[SequentialExample], progress: float) -> Loss:
         prepared, tags, mentions = zip(*batch, strict=True)
-        vectors, is_real = self.network.stack(prepared)
+        vectors, mask = self.network.stack(prepared)
         by_head = zip(self.network.heads, zip(*tags, strict=True), strict=True)
-        entities = torch.stack([head.loss(vectors, is_real, targets) for head, targets in by_head]).sum()
+        entities = torch.stack([head.loss(vectors, mask, targets) for head, targets in by_head]).sum()
         poolers = poolers_of(*self.network.pair_stack(prepared))
         gold = [labelled.to(self.device) for labelled in mentions]
         relations = self.network.pairs.loss(poolers, gold, self.config.negative_pairs)
@@ -55,8 +55,8 @@ class SequentialRelations(RelationModel[RelationConfig, SequentialExample]):
 
     def label_batch(self, segments: list[Segment]) -> list[Labels]:
         prepared = [self.network.stack.prepare(segment) for segment in segments]
-        vectors, is_real = self.network.stack(prepared)
-        by_head = [head.label(vectors, is_real, segments) for head in self.network.heads]
+        vectors, mask = self.network.stack(prepared)
+        by_head = [head.label(vectors, mask, segments) for head in self.network.heads]
         poolers = poolers_of(*self.network.pair_stack(prepared))
         predictions = []
         for segment, pooler, *found in zip(segments, poolers, *by_head, strict=True):

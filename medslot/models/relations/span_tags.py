@@ -23,7 +23,7 @@ class SpanTags(nn.Module):
             tags[first, label] = _BEGIN
         return cross_entropy(logits.flatten(0, 1), tags.flatten(), reduction="sum")
 
-    def chances(self, vectors: Tensor, ranges: Tensor) -> Tensor:
+    def probabilities(self, vectors: Tensor, ranges: Tensor) -> Tensor:
         """Return (spans, labels): the probability that a label begins with the span, fills it, and goes no further."""
         tags = self._logits(vectors).softmax(dim=2)
         first, after = ranges.unbind(dim=1)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from medslot.models.neural.inputs.transformer import Subwords, TransformerInput
+from medslot.models.neural.inputs.transformer import EncodedSegment, TransformerInput
 from medslot.models.seq2seq.architecture import Memory
 from medslot.models.seq2seq.config import Seq2SeqConfig
 from medslot.models.seq2seq.examples import Example, Sources
@@ -20,7 +20,7 @@ from medslot.preprocessing.segments import Segment
 class _Reading:
     """A sentence in BERT's subwords. A frozen BERT reads it once, and `states` keeps the result for later epochs."""
 
-    subwords: Subwords
+    subwords: EncodedSegment
     states: Tensor | None = None
 
 
@@ -60,7 +60,7 @@ class BertEncoder(_WithBert):
         subwords = self.bert.prepare(segment)
         closing = torch.zeros_like(subwords.pooling[:1])
         closing[0, -1] = True
-        return _Reading(Subwords(subwords.chunks, torch.cat([subwords.pooling, closing])[example.word_numbers]))
+        return _Reading(EncodedSegment(subwords.chunks, torch.cat([subwords.pooling, closing])[example.word_numbers]))
 
     def read(self, sources: Sources) -> tuple[Tensor, Memory]:
         return self.dropout(self.from_bert(self.bert_states(sources))), {}
@@ -81,7 +81,7 @@ class BertFused(_WithBert):
     def prepare(self, segment: Segment, example: Example) -> _Reading:
         """Keep BERT's own subwords, unpooled."""
         subwords = self.bert.prepare(segment)
-        return _Reading(Subwords(subwords.chunks, torch.eye(subwords.pooling.size(1), dtype=torch.bool)))
+        return _Reading(EncodedSegment(subwords.chunks, torch.eye(subwords.pooling.size(1), dtype=torch.bool)))
 
     def read(self, sources: Sources) -> tuple[Tensor, Memory]:
         states = self.bert_states(sources)

@@ -57,7 +57,7 @@ class StackConfig(NeuralConfig):
     dropout: float = Field(default=0.1, ge=0, lt=1)
 
 
-class Sources(NamedTuple):
+class TrainingMaterial(NamedTuple):
     """What inputs may learn from before training begins."""
 
     segments: Sequence[Segment]
@@ -80,7 +80,7 @@ class InputStack(nn.Module):
     @classmethod
     def create(cls, config: StackConfig, segments: Sequence[Segment], data: TrainingData) -> Self:
         """Build the stack for training."""
-        return cls(config, _inputs(config, Sources(segments, data)))
+        return cls(config, _inputs(config, TrainingMaterial(segments, data)))
 
     @classmethod
     def restore(cls, config: StackConfig, folder: Path) -> Self:
@@ -98,19 +98,19 @@ class InputStack(nn.Module):
         return len(segment.tokens), [part.prepare(segment) for part in self.inputs]
 
     def forward(self, batch: Sequence["Prepared"]) -> tuple[Tensor, Tensor]:
-        """Return vectors (batch, tokens, width) and is_real (batch, tokens), False on padding."""
+        """Return vectors (batch, tokens, width) and mask (batch, tokens), False on padding."""
         parts = [part([prepared[index] for _, prepared in batch]) for index, part in enumerate(self.inputs)]
         vectors = self.dropout(torch.cat(parts, dim=2))
         lengths = torch.tensor([length for length, _ in batch], device=vectors.device)
-        is_real = torch.arange(vectors.size(1), device=vectors.device) < lengths[:, None]
-        return self.lstm(vectors, lengths), is_real
+        mask = torch.arange(vectors.size(1), device=vectors.device) < lengths[:, None]
+        return self.lstm(vectors, lengths), mask
 
 
 Prepared = tuple[int, list[Any]]
 """A segment's length in tokens, and what each input made of it."""
 
 
-def _inputs(config: StackConfig, source: Sources | Path) -> list[Input]:
+def _inputs(config: StackConfig, source: TrainingMaterial | Path) -> list[Input]:
     """Make the inputs from training data or from a model folder, in the order that their weights are saved in."""
     # Radicals are read first, so that a missing file is reported before anything slow has begun.
     radicals = [_radicals(config, source)] if config.radical_width else []
@@ -125,13 +125,13 @@ def _inputs(config: StackConfig, source: Sources | Path) -> list[Input]:
     return inputs + radicals
 
 
-def _transformer(config: StackConfig, name: str, source: Sources | Path) -> Input:
+def _transformer(config: StackConfig, name: str, source: TrainingMaterial | Path) -> Input:
     # Importing transformers or gensim takes seconds, which a model that does not use them should not pay.
     from medslot.models.neural.inputs.transformer import FOLDER, TransformerInput
     from medslot.models.neural.pretrained import load_architecture, load_pretrained
 
     model, subwords = load_architecture(source / FOLDER) if isinstance(source, Path) else load_pretrained(name)
-    if isinstance(source, Sources):
+    if isinstance(source, TrainingMaterial):
         _warn_if_unreadable(name, subwords, source.segments[:_SAMPLE])
     frozen = config.frozen_layers
     if frozen and frozen < 1:
@@ -145,7 +145,7 @@ def _warn_if_unreadable(name: str, subwords: Any, segments: Sequence[Segment]) -
         logger.warning("The encoder %s does not know much of this text. Set encoder= to one for its language.", name)
 
 
-def _vectors(config: StackConfig, name: str, settings: VectorSettings, source: Sources | Path) -> Input:
+def _vectors(config: StackConfig, name: str, settings: VectorSettings, source: TrainingMaterial | Path) -> Input:
     with needs_extra("train", "Word vectors"):
         from medslot.models.neural.inputs.vectors import VectorInput, read_vectors, train_vectors
 
@@ -161,7 +161,7 @@ def _vectors(config: StackConfig, name: str, settings: VectorSettings, source: S
     return VectorInput.create(name, settings, vectors, config.word_dropout)
 
 
-def _contextual(config: StackConfig, settings: ContextualSettings, source: Sources | Path) -> Input:
+def _contextual(config: StackConfig, settings: ContextualSettings, source: TrainingMaterial | Path) -> Input:
     if isinstance(source, Path):
         return ContextualInput.restore(source)
     if settings.path:
@@ -173,13 +173,13 @@ def _contextual(config: StackConfig, settings: ContextualSettings, source: Sourc
     return ContextualInput.create(model, source.segments if settings.pooled else [])
 
 
-def _radicals(config: StackConfig, source: Sources | Path) -> Input:
+def _radicals(config: StackConfig, source: TrainingMaterial | Path) -> Input:
     if isinstance(source, Path):
         return RadicalInput.restore(source, config.radical_width)
     return RadicalInput(read_radicals(config.unihan or cached("unihan")), config.radical_width)
 
 
-def _known_values(config: StackConfig, source: Sources | Path) -> Input:
+def _known_values(config: StackConfig, source: TrainingMaterial | Path) -> Input:
     if isinstance(source, Path):
         return KnownValuesInput.restore(source, config.known_values_width)
     return KnownValuesInput.create(source.data, _segmenter(config), config.known_values_width)

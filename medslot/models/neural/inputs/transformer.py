@@ -17,7 +17,7 @@ FOLDER = "encoder"
 
 
 @dataclass(slots=True)
-class Subwords:
+class EncodedSegment:
     """`chunks` of ids that each fit the encoder, and `pooling` (tokens, ids of all chunks) to get tokens back."""
 
     chunks: list[Tensor]
@@ -43,7 +43,7 @@ class TransformerInput(Input):
             for module in (embeddings, *next(stacks, nn.ModuleList())[:frozen_layers]):
                 module.requires_grad_(False)
 
-    def prepare(self, segment: Segment) -> Subwords:
+    def prepare(self, segment: Segment) -> EncodedSegment:
         encoded = self.tokenizer(segment.text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
         ids, offsets = encoded["input_ids"] or [self.tokenizer.unk_token_id], encoded["offset_mapping"]
         chunks: list[Tensor] = []
@@ -59,15 +59,15 @@ class TransformerInput(Input):
             position += len(chunks[-1])
         pooling = torch.zeros(len(segment.tokens), position, dtype=torch.bool)
         pooling[rows, columns] = True
-        return Subwords(chunks, pooling)
+        return EncodedSegment(chunks, pooling)
 
-    def forward(self, prepared: list[Subwords]) -> Tensor:
+    def forward(self, prepared: list[EncodedSegment]) -> Tensor:
         device = self.pretrained.device
         chunks = [chunk for subwords in prepared for chunk in subwords.chunks]
         ids = pad_sequence(chunks, batch_first=True, padding_value=self.tokenizer.pad_token_id or 0).to(device)
-        is_real = pad_sequence([torch.ones_like(chunk) for chunk in chunks], batch_first=True).to(device)
-        states = self.pretrained(input_ids=ids, attention_mask=is_real).last_hidden_state
-        per_segment = states[is_real.bool()].split([subwords.pooling.size(1) for subwords in prepared])
+        mask = pad_sequence([torch.ones_like(chunk) for chunk in chunks], batch_first=True).to(device)
+        states = self.pretrained(input_ids=ids, attention_mask=mask).last_hidden_state
+        per_segment = states[mask.bool()].split([subwords.pooling.size(1) for subwords in prepared])
         pooled = []
         for subwords, vectors in zip(prepared, per_segment, strict=True):
             weights = subwords.pooling.to(vectors)

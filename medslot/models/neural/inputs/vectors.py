@@ -29,7 +29,7 @@ _LONGEST_WORD = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class TableShape:
     """The rows of the table: one for each word, then fastText's buckets of character n-grams."""
 
     words: list[str]
@@ -42,35 +42,35 @@ class Layout:
 class VectorInput(Input):
     """A word that has no vector is the mean of its n-grams with fastText, and zero with word2vec."""
 
-    def __init__(self, name: str, layout: Layout, tune: bool, word_dropout: float) -> None:
+    def __init__(self, name: str, shape: TableShape, tune: bool, word_dropout: float) -> None:
         super().__init__()
-        self.name, self.layout, self.width, self.word_dropout = name, layout, layout.width, word_dropout
+        self.name, self.shape, self.width, self.word_dropout = name, shape, shape.width, word_dropout
         self.table = nn.EmbeddingBag.from_pretrained(
-            torch.zeros(len(layout.words) + layout.buckets, layout.width), freeze=not tune
+            torch.zeros(len(shape.words) + shape.buckets, shape.width), freeze=not tune
         )
-        self._rows = {word: row for row, word in enumerate(layout.words)}
+        self._rows = {word: row for row, word in enumerate(shape.words)}
 
     @classmethod
     def create(cls, name: str, settings: VectorSettings, vectors: Any, word_dropout: float) -> Self:
         """Copy gensim's vectors, so that the model needs no file of them."""
         words = vectors.index_to_key[: settings.max_words]
-        table, layout = vectors.vectors[: len(words)], Layout(words, vectors.vector_size)
+        table, shape = vectors.vectors[: len(words)], TableShape(words, vectors.vector_size)
         # Sources differ much in scale, and the widest would drown the other inputs.
         scale = 2 * float(table.std()) or 1.0
         if getattr(vectors, "bucket", 0):
             table = np.concatenate([table, vectors.vectors_ngrams])
-            layout = Layout(words, vectors.vector_size, vectors.bucket, vectors.min_n, vectors.max_n)
-        created = cls(name, layout, settings.tune, word_dropout)
+            shape = TableShape(words, vectors.vector_size, vectors.bucket, vectors.min_n, vectors.max_n)
+        created = cls(name, shape, settings.tune, word_dropout)
         created.table.weight.data.copy_(torch.from_numpy(table)).div_(scale)
         return created
 
     @classmethod
     def restore(cls, name: str, settings: VectorSettings, folder: Path, word_dropout: float) -> Self:
-        layout = Layout(**json.loads((folder / f"vectors-{name}.json").read_bytes()))
-        return cls(name, layout, settings.tune, word_dropout)
+        shape = TableShape(**json.loads((folder / f"vectors-{name}.json").read_bytes()))
+        return cls(name, shape, settings.tune, word_dropout)
 
     def save(self, folder: Path) -> None:
-        write_text(folder / f"vectors-{self.name}.json", json.dumps(asdict(self.layout)))
+        write_text(folder / f"vectors-{self.name}.json", json.dumps(asdict(self.shape)))
 
     def prepare(self, segment: Segment) -> tuple[Tensor, Tensor]:
         """Return the rows of all words, and where each word's rows begin."""
@@ -89,11 +89,11 @@ class VectorInput(Input):
 
     def _bag(self, word: str) -> list[int]:
         row = self._rows.get(word, self._rows.get(word.lower()))
-        layout = self.layout
-        if row is not None or not layout.buckets:
+        shape = self.shape
+        if row is not None or not shape.buckets:
             return [] if row is None else [row]
-        hashes = ft_ngram_hashes(word[:_LONGEST_WORD], layout.shortest_ngram, layout.longest_ngram, layout.buckets)
-        return [len(layout.words) + bucket for bucket in hashes]
+        hashes = ft_ngram_hashes(word[:_LONGEST_WORD], shape.shortest_ngram, shape.longest_ngram, shape.buckets)
+        return [len(shape.words) + bucket for bucket in hashes]
 
 
 def read_vectors(path: Path, max_words: int) -> Any:

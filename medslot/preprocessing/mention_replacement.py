@@ -1,4 +1,4 @@
-"""New labelled sentences from old ones, by swapping values for others of the same label."""
+"""Mention replacement: new labelled sentences from old ones, with other values of the same labels."""
 
 import random
 from collections import defaultdict
@@ -13,7 +13,7 @@ from medslot.preprocessing.targets import slots_of
 from medslot.preprocessing.tokens import Tokenizer
 
 
-class ValueSwapper:
+class MentionReplacer:
     """Draws from the distinct values of each label, so that rare ones are seen as often as common ones.
 
     With `by_frequency`, a value is drawn as often as the slots hold it.
