@@ -51,6 +51,7 @@ def _era(patient: str, stretch: Stretch, last_note: str) -> Era:
         start_words=opened.quotes[0].words,
         end_words=stretch.closed.quotes[0].words if stretch.closed else None,
         product=opened.product,
+        is_known_drug=opened.is_known,
         quotes=tuple(quote for one in seen for quote in one.quotes),
     )
 

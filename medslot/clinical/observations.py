@@ -25,6 +25,7 @@ class Observation(NamedTuple):
     note: str
     product: str
     ingredient: str
+    is_known: bool
     change: str
     before: Dosage | None
     after: tuple[Dosage, ...] | None
@@ -61,6 +62,7 @@ def _observations(entry: Entry, document: Document, date: str) -> Iterator[Obser
             document.id,
             " / ".join(ingredients),
             name,
+            bool(entry.ingredients),
             _change(entry),
             undated(stages_of(before.steps, name, ingredients)) if before else None,
             stages_of(after.steps, name, ingredients) if after else None,

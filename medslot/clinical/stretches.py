@@ -87,7 +87,7 @@ class _Use:
 
     def _is_retold(self, seen: Observation, stages: tuple[Dosage, ...]) -> bool:
         """A course that a note repeats does not begin again, unless it is prescribed anew as it runs out."""
-        if not stages[0].days or [s[:-1] for s in stages] != [s[:-1] for s in self._prescribed]:
+        if not stages[0].days or _numbers(stages) != _numbers(self._prescribed):
             return False
         if not self.plan:
             return not seen.is_prescribed and bool(self.done) and self.done[-1].end_reason == "course_ended"
@@ -225,6 +225,10 @@ class _Use:
     def _retire(self, day: int) -> None:
         while self.plan and (end := self.plan[0].end) is not None and end <= day:
             self.done.append(self.plan.pop(0))
+
+
+def _numbers(stages: Sequence[Dosage]) -> list[tuple[object, ...]]:
+    return [(stage.average, stage.unit, stage.days) for stage in stages]
 
 
 def _day(date: str) -> int:

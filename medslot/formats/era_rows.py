@@ -56,6 +56,7 @@ class Era(NamedTuple):
     start_words: str | None = None
     end_words: str | None = None
     product: str | None = None
+    is_known_drug: bool | None = None
     concept_system: str | None = None
     concept_code: str | None = None
     quotes: tuple[Quote, ...] = ()
@@ -74,4 +75,4 @@ def describe_dose(era: Era) -> str:
     step = Step(era.dose_low, era.dose_high, era.dose_unit, None, era.per_day_low, era.per_day_high)
     total = Step(dose_unit=era.dose_unit, daily_dose_low=era.daily_dose_low, daily_dose_high=era.daily_dose_high)
     parts = [daily_total(total)] if era.daily_dose_high else [how_much(step), how_often(step)]
-    return " ".join(filter(None, [*parts, era.as_needed and "as needed"]))
+    return " ".join(filter(None, [*parts, "as needed" if era.as_needed else ""]))

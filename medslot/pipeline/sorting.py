@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any
 
 import duckdb
 
@@ -23,16 +23,32 @@ _FETCHED = 1_000
 
 @contextmanager
 def sorted_rows(rows: Iterable[Sequence[Any]], columns: dict[str, type], by: str) -> Iterator[Iterator[Any]]:
-    """Yield the rows in the order of an SQL clause. They wait in a folder that only the user can read."""
-    with TemporaryDirectory(prefix="medslot-") as folder:
-        path = Path(folder, "rows.parquet")
-        write_parquet(path, rows, columns)
+    """Yield the rows in the order of an SQL clause. They wait in a folder that only the user can read.
+
+    The last column is a text of any length, or None. DuckDB runs out of memory merging long rows, so it gets only
+    where that text lies in a file, and `by` can only ask whether it is null.
+    """
+    *keys, text = columns
+    with TemporaryDirectory(prefix="medslot-") as folder, Path(folder, "texts").open("w+b") as texts:
+        path = Path(folder, "keys.parquet")
+        write_parquet(path, _shelved(rows, texts), {**{key: columns[key] for key in keys}, text: int, "size": int})
         try:
             with duckdb.connect(config={**_SETTINGS, "temp_directory": str(Path(folder, "spill"))}) as database:
                 database.execute("SET enable_progress_bar = false")
                 database.execute(f"FROM read_parquet(?, hive_partitioning = false) ORDER BY {by}", [str(path)])
-                yield chain.from_iterable(iter(lambda: database.fetchmany(_FETCHED), []))
+                yield _with_texts(chain.from_iterable(iter(lambda: database.fetchmany(_FETCHED), [])), texts)
         except (duckdb.IOException, duckdb.OutOfMemoryException):
             raise OutputError(
                 f"Cannot sort the notes in {Path(folder).parent}. Free some disk space, or set TMPDIR to a larger disk."
             ) from None
+
+
+def _shelved(rows: Iterable[Sequence[Any]], texts: IO[bytes]) -> Iterator[tuple[Any, ...]]:
+    for *keys, text in rows:
+        yield (*keys, None, None) if text is None else (*keys, texts.tell(), texts.write(text.encode()))
+
+
+def _with_texts(rows: Iterable[Sequence[Any]], texts: IO[bytes]) -> Iterator[tuple[Any, ...]]:
+    for *keys, start, size in rows:
+        texts.seek(start or 0)
+        yield *keys, None if start is None else texts.read(size).decode()

@@ -48,8 +48,8 @@ class Timelines:
 
     def _lines(self, notes: Iterable[Note], progress: Progress | None) -> Iterator[Line]:
         read = 0
-        options = {"model": self.model, "terminology": self.terminology, "workers": self.workers}
-        for done in stream_records(notes, note_line, **options):
+        batches = stream_records(notes, note_line, model=self.model, terminology=self.terminology, workers=self.workers)
+        for done in batches:
             for failure in done.failures:
                 logger.error("failed: %s: %s", printable(failure.id), failure.cause)
             self.failed += len(done.failures)

@@ -29,6 +29,13 @@ def test_a_brand_switched_to_its_generic_is_one_era():
     assert (era.ingredient, era.drug, era.notes) == ("lisinopril", "Zestril; lisinopril", "p1; p2")
 
 
+def test_an_unknown_name_is_followed_and_marked():
+    found = eras(
+        "01-05 Takes [Quorvexa|active current] and [aspirin|active current].", "02-01 Stop [QUORVEXA|stopped plan]."
+    )
+    assert [(era.is_known_drug, era.end_reason) for era in found] == [(True, "last_note"), (False, "stopped")]
+
+
 def test_silence_stops_nothing_and_the_end_is_marked_as_only_the_last_note():
     (era,) = eras(f"01-05 {START}", f"02-01 {NAMED}", f"06-01 {WELL}")
     assert (era.end_date, era.end_reason, era.last_seen) == ("2024-06-01", "last_note", "2024-02-01")
