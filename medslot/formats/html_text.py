@@ -11,16 +11,18 @@ _BLOCKS = (
 )
 _KNOWN = (
     f"{_BLOCKS}|br|html|head|body|meta|link|style|script|ul|ol|dl|list|table|thead|tbody|tfoot|col|colgroup|td|th|span"
-    "|font|a|b|i|u|s|em|strong|strike|del|ins|sub|sup|small|big|code|tt|mark|label|img|input|wbr|nobr|[ovw]:\\w+"
+    "|font|a|b|i|u|s|em|strong|strike|del|ins|sub|sup|small|big|code|tt|mark|label|img|input|wbr|nobr|content|select|option|[ovw]:\\w+"
 )
 _VALUE = r"""(?:"[^"<]{0,100000}+"|'[^'<]{0,10000}+'|[^\s"'<>]++)"""
-_ATTRIBUTES = rf"(?:\s++(?:[\w:-]++\s*+=\s*+{_VALUE}|nowrap|hidden|checked|disabled|border|noshade))*+\s*+/?>"
+_ATTRIBUTES = rf"(?:\s++(?:[\w:-]++\s*+=\s*+{_VALUE}|nowrap|hidden|checked|selected|disabled|border|noshade))*+\s*+/?>"
 _SURELY_HTML = re.compile(rf"</(?:{_KNOWN})\s*>|<(?:br|p|div|li|tr|html|body){_ATTRIBUTES}", re.IGNORECASE)
 _ANGLE = re.compile(rf"<(?:/?([A-Za-z][\w:-]*+)({_ATTRIBUTES})?|(!--|!\[|!doctype|\?xml))?", re.IGNORECASE)
 _IS_KNOWN = re.compile(_KNOWN).fullmatch
 _BLOCK = re.compile(rf"<(?:{_BLOCKS})[\s/>]", re.IGNORECASE)
 _BREAK = re.compile(r"(?:\r?\n)?</?br\b[^<>]*>(?:[ \t]*\r?\n)?", re.IGNORECASE)
-_STRUCK = re.compile(r"line-through", re.IGNORECASE)
+_UNSEEN = re.compile(r"line-through|display\s*:\s*none", re.IGNORECASE)
+_CLASS_RULE = re.compile(r"\.([\w-]++)\s*+\{([^{}]*+)\}")
+_CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 _CELL_END = "\ue000"
 
 
@@ -35,9 +37,9 @@ def html_to_text(html: str) -> str:
     from lxml.etree import ParserError
     from lxml.html import HTMLParser, document_fromstring
 
-    html = _escaped(html)
+    html = _escaped(_CDATA.sub("", html))
     blocks = len(_BLOCK.findall(html))
-    has_own_lines = blocks < 2 and not (blocks and _BREAK.search(html))  # It is text with a few tags in it.
+    has_own_lines = blocks < 2 and not (blocks and (_BREAK.search(html) or "MsoNormal" in html))  # Text, with tags.
     html = _BREAK.sub("\n", html) if has_own_lines else html
     parser = HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     try:
@@ -62,7 +64,7 @@ def _escaped(html: str) -> str:
 
     def angle(found: re.Match[str]) -> str:
         name = (found[1] or "").lower()
-        is_tag = _IS_KNOWN(name) or name in closed
+        is_tag = _IS_KNOWN(name) or name in closed or found[0].endswith("/>")
         has_attribute = html[found.end() : found.end() + 40].partition(">")[0].count('="') > 0
         return found[0] if found[3] or (is_tag and (found[2] or has_attribute)) else f"&lt;{found[0][1:]}"
 
@@ -70,10 +72,17 @@ def _escaped(html: str) -> str:
 
 
 def _simplify(tree: Any) -> None:
+    rules = (rule for sheet in tree.iter("style") for rule in _CLASS_RULE.findall(sheet.text or ""))
+    unseen_classes = {name for name, style in rules if _UNSEEN.search(style)}
     for element in list(tree.iter()):
         style = element.get("style", "")
-        if element.tag in ("s", "strike", "del") or _STRUCK.search(style):
+        if _is_unseen(element, unseen_classes):
             element.tag = "script"
+        elif element.tag == "input":  # A form shows what was typed or ticked.
+            kind = element.get("type", "text").lower()
+            mark = "[x]" if "checked" in element.attrib else "[ ]"
+            element.tag = "span"
+            element.text = {"text": element.get("value", ""), "checkbox": mark, "radio": mark}.get(kind, "") + " "
         elif element.tag in ("td", "th"):
             # Laid out side by side, the lines of neighbouring cells would run into each other.
             inner = [child for child in element.iter() if _BLOCK.match(f"<{child.tag}>")]
@@ -91,6 +100,17 @@ def _simplify(tree: Any) -> None:
             element.text = _CELL_END  # An empty line, which the layout would drop.
         elif element.text == "m" and "symbol" in (element.get("face", "") + style).lower():
             element.text = "µ"
+
+
+def _is_unseen(element: Any, unseen_classes: set[str]) -> bool:
+    return bool(
+        element.tag in ("s", "strike", "del")
+        or "hidden" in element.attrib
+        or element.get("revised") == "delete"  # Of CDA.
+        or (element.tag == "option" and "selected" not in element.attrib)
+        or _UNSEEN.search(element.get("style", ""))
+        or unseen_classes.intersection(element.get("class", "").split())
+    )
 
 
 def _layout(tree: Any, *, has_paragraphs: bool, has_own_lines: bool) -> Any:

@@ -1,4 +1,6 @@
 import html
+from base64 import b64encode
+from email.message import EmailMessage
 
 import pytest
 from hypothesis import given
@@ -12,6 +14,13 @@ CLEAN = "\n".join(LINES)
 ESCAPED = [html.escape(line).replace("–", "&ndash;").replace("µ", "&#181;").replace("½", "&#xBD;") for line in LINES]
 RTF_BODY = "\\par\r\n".join(LINES).replace("–", "\\endash ").replace("µ", "\\u181?").replace("½", "\\'bd")
 RTF = r"{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0\fnil\fcharset0 Arial;}}{\*\generator Riched20;}\pard\f0\fs20 %s\par}"
+
+
+def mail(body, subtype, encoding):
+    message = EmailMessage()
+    message["From"] = "clinic@example.org"
+    message.set_content(body, subtype, cte=encoding)
+    return message.as_string()
 
 
 def each(template, lines=ESCAPED, between=""):
@@ -48,6 +57,18 @@ def each(template, lines=ESCAPED, between=""):
         (RTF % RTF_BODY).replace("\\", "\\E\\"),
         (RTF % RTF_BODY).replace("\\", "\\\\"),
         RTF % LINES[0] + RTF % RTF_BODY.partition("\n")[2],
+        LINES[0] + "\n" + RTF % RTF_BODY.partition("\n")[2],
+        "\ufeff" + RTF % RTF_BODY,
+        CLEAN + "ocf_blob\0",
+        CLEAN.encode().decode("cp1252"),
+        CLEAN.encode().decode("latin-1"),
+        CLEAN.replace("µ", "Âµ"),
+        repr(CLEAN.encode()),
+        "\\X000a\\".join(LINES).replace("–", "\\XE28093\\"),
+        "_x000D__x000A_".join(LINES),
+        each("<p><![CDATA[{}]]></p>", LINES),
+        mail(each("<p>{}</p>"), "html", "quoted-printable"),
+        mail(each("<p>{}</p>"), "html", "base64"),
     ],
 )
 def test_a_stored_note_is_the_clean_note(stored):
@@ -66,6 +87,9 @@ def test_a_stored_note_is_the_clean_note(stored):
         "Denies pain\\nausea.\nOn aspirin\\naproxen.",
         "{rtf} 5\\10 mg",
         "a\r\nb  \xa0",
+        "From: Ann\nSubject: refill\n\nINR=20, K=3D",
+        "CAFÉ – 2×½ tab, château",
+        "\n".join(["B12", "digoxin"] * 30),
     ],
 )
 def test_plain_text_stays_as_it_is(text):
@@ -92,12 +116,35 @@ def test_plain_text_stays_as_it_is(text):
         (RTF % r"warfarin {\strike 5}\strike 4\strike0 {\v x}2 mg", "warfarin 2 mg"),
         (RTF % r"\trowd digoxin\cell 1\~tab\cell\row 10{\super 6} units", "digoxin\t1 tab\n10^6 units"),
         (r"{\rtf1{\fonttbl{\f0 Arial;}{\f1\fcharset2 Symbol;}}50 {\f1\fs20 m}g or 5 \f1 m\f0 g}", "50 µg or 5 µg"),
+        (RTF % r"warfarin {\strike {\b 5}}\deleted {\i 4}3\plain 2 mg", "warfarin 2 mg"),
+        (RTF % r"{\strike a\par b}c{\v {\*\bkmkstart d}}", "c"),
+        (RTF % r"1\super 1\nosupersub /2 tabs\column 1\nestcell 2", "1 1/2 tabs\n1\t2"),
+        (RTF % r"{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt digoxin}}{\shprslt digoxin}}", "digoxin"),
+        (r"{\rtf1\mac\ansicpg10000 5\'d010 mg}", "5–10 mg"),
+        ("<style>.c1{text-decoration:line-through}</style><p><i class='c0 c1'>5</i><b hidden>4</b>2 mg</p>", "2 mg"),
+        ('<paragraph><id root="1"/><content revised="delete">10</content>5 mg</paragraph>', "5 mg"),
+        (
+            '<p><input type="checkbox" checked>digoxin <input value="1">'
+            "<select><option>mg</option><option selected>tab</option></select></p>",
+            "[x] digoxin 1 tab",
+        ),
+        ("<p class=MsoNormal>metoprolol\nsuccinate</p>", "metoprolol succinate"),
+        ("Content-Transfer-Encoding: quoted-printable\n\nmetformin 10=\n00 mg", "metformin 1000 mg"),
         (RTF % "a" + "\nAddendum", "a\nAddendum"),
         (r"{\rtf1 cut\par sho", "cut\nsho"),
     ],
 )
 def test_what_the_author_saw_is_kept(stored, shown):
     assert plain_text(stored) == shown
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [b64encode(CLEAN.encode()).decode(), "0x" + CLEAN.encode().hex(), "\\x" + CLEAN.encode().hex(), "%PDF-1.4"],
+)
+def test_an_encoded_note_does_not_pass_for_one_without_drugs(stored):
+    with pytest.raises(FormatError, match="base64, hex or PDF"):
+        plain_text(stored)
 
 
 def test_html_that_is_too_deep_is_not_cut():
