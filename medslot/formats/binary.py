@@ -16,7 +16,7 @@ _SIGNATURES = {
     b"\x89PNG": "a binary image file",
     b"\xff\xd8\xff": "a binary image file",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROL = re.compile(r"[\x00\x02-\x08\x0e-\x1a\x1c-\x1f]")
 _MOST_CONTROLS = 0.04
 
 

@@ -22,7 +22,7 @@ class RowShape:
 
     def __init__(self, width: int, positions: dict[str, int], text_role: str) -> None:
         self._width, self._text = width, positions.get(text_role, 0)
-        self._key = positions.get("id", positions.get("patient"))
+        self._key = positions.get("id", positions.get("patient", positions.get("date")))
         self._least = max(self._text, self._key or 0) + 1
 
     def checked(self, rows: Iterable[Row]) -> Iterator[tuple[Row, str | None]]:
@@ -48,6 +48,8 @@ class RowShape:
             return len(held.cells) < self._least
         is_short = len(held.cells) < self._width
         key = self._key_of(row)
+        if last_key and not key and not is_short and held.cells[self._text].endswith("+"):  # As psql marks a break.
+            return True
         if not (is_broken or is_short or self._text == self._width - 1):
             return False
         if len(row.cells) < self._least:
@@ -59,7 +61,13 @@ class RowShape:
         # A line of a note can have as many cells as a row. Then its id is words, or its comma is that of a sentence.
         is_words = (" " in key or _WORD.fullmatch(key)) and " " not in last_key and any(map(str.isdigit, last_key))
         completes = is_short and len(row.cells) == self._width - self._text and not any(map(str.isdigit, key))
-        return bool(is_words) or completes or row.cells[1].startswith(" ")
+        return bool(is_words) or completes or row.cells[1].startswith(" ") or self._is_unlike(row, held)
+
+    def _is_unlike(self, row: Row, held: Row) -> bool:
+        """Tell whether each cell around the note, of two or more, has another form than in the row before."""
+        pairs = [pair for at, pair in enumerate(zip(row.cells, held.cells, strict=False)) if at != self._text]
+        is_named = self._key_of(row).isalpha() and any(map(str.isdigit, self._key_of(held)))
+        return is_named and len(pairs) > 1 and all(_pattern(new) != _pattern(old) for new, old in pairs)
 
     def _fault(self, row: Row, broken_at: int) -> str | None:
         lost = f", so lines {row.number} to {row.last} were not read" if row.last > row.number else ""

@@ -18,16 +18,18 @@ _TEXT = (
     f"(?!.*({_ABOUT_A_NOTE}).*te?xt$)[^_]*(?<!con)te?xt|(clinical)?notes?|(note)?(body|contents?|html|rtf)|document"
     "|narrative|report|blobcontents?|rtftext",
 )
-_ID = ("id", "noteid", "docid", "documentid", "reportid", "textid", "rowid", "eventid", "notecsnid", "notekey", ".*_id")
+_ID = ("id", "noteid", "docid", "documentid", "reportid", "textid", "rowid", "eventid", "notecsnid")
+_ID += ("(clinical)?notekey", "tiudocumentsid", "reportnumber", ".*_id")
 _PATIENT = (
     *("patientid", "subjectid", "personid", "mrn", "patid", "patmrn(id)?", "patientmrn", "medicalrecordnumber"),
-    *("patient(number|num|no|nbr|key|durablekey|identifier)", "ptid", "(nhs|hospital)(number|no)", "patient"),
+    *("patient(number|num|no|nbr|key|durablekey|identifier|icn|sid)", "ptid", "(nhs|hospital)(number|no)"),
+    *("empi", "patient"),
 )
-_WHEN = "(date|datetime|dttm|dt|time|timestamp)"
+_WHEN = "(date|datetime|dttm|dt|time|timestamp|instant)"
 _DATE = (
     *("notedate", "chartdate", "charttime", f"note{_WHEN}", "date", "dateofservice|dos"),
     *(f"{event}{_WHEN}" for event in ("service", "(doc|document)", "report", "contact", "encounter", "visit", "entry")),
-    *("eventenddttm", "datetime"),
+    *("eventenddttm", "referencedatetime", "datetime"),
 )
 _LINE = (
     "(note|text)?line(number|num|no|nbr|seq)?",
@@ -143,7 +145,7 @@ class Wanted:
         if main.role == "text" and at is not None:
             if at in [selection.positions.get(role) for role in ("id", "patient")]:
                 raise FormatError(f"{place}: the notes' own column cannot also be their id or patient. Name another.")
-            if not main.given and _has_rival(main, at, names, sample):
+            if not main.given and (_has_sequel(at, names) or _has_rival(main, at, names, sample)):
                 raise self._unclear(main, names, place)
         return selection
 
@@ -162,7 +164,8 @@ class Wanted:
             if column.given
             else f"it is not clear which column is the {column.role}"
         )
-        if is_header(names) and (self.has_key(names) or self.columns[0].index(names, 2) is not None):
+        is_data = any(map(str.isdigit, "".join(names[:1])))
+        if not is_data and is_header(names) and (self.has_key(names) or self.columns[0].index(names, 2) is not None):
             shown = [
                 name.strip() if len(name.split()) == 1 or _NAME_WORD.search(name) else str(number)
                 for number, name in enumerate([*names, *self.partition], start=1)
@@ -196,6 +199,11 @@ def _short_spellings(name: str) -> tuple[str, str, str]:
 def _spellings(name: str) -> tuple[str, str, str]:
     """Return a name without punctuation, with underscores between its words, and without its table's name."""
     return _short_spellings(name[:200])
+
+
+def _has_sequel(at: int, names: Sequence[str]) -> bool:
+    """Tell whether the notes go on in another column, as `note_text` does in `note_text_2`."""
+    return any(_spellings(name)[0] in (_spellings(names[at])[0] + number for number in "12") for name in names)
 
 
 def _has_rival(text: Column, at: int, names: Sequence[str], sample: Sequence[Sequence[Any]]) -> bool:

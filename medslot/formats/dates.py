@@ -15,7 +15,7 @@ _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)")
 # As HL7 writes it, with any time and zone after the day.
 _COMPACT = re.compile(r"((?:19|2[0-2])\d\d)()(\d\d)(\d\d)(?:T?(?:\d\d){1,3}(?:\.\d+)?)?(?:Z|[-+]\d{4})?$")
 _THREE_NUMBERS = re.compile(r"(?:[A-Za-z]{3,9},? )?(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
-_TIME = re.compile(r"(?:[\s:,T]|\bat\b)+\d\d?[:.]\d\d.*")
+_TIME = re.compile(r"(?:[\s:,T]|\bat\b)+\d\d?[:.]\d\d.*?(?: ((?:19|2[0-2])\d\d))?$")  # Java puts the year last.
 _EXCEL_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
 # 1990 to 2050. The day counts of SAS, R and Epic, which start from other years, lie outside.
 _EXCEL_DAYS = range(32_874, 54_790)
@@ -118,7 +118,7 @@ def _counted(text: str) -> str | None:
 
 def _worded(text: str) -> str | None:
     """Read a date with the name of its month. One with a part missing changes with the default."""
-    text = _TIME.sub("", text)
+    text = _TIME.sub(r" \1", text)
     if not re.search(r"[A-Za-z]{3}", text):
         return None
     with suppress(ValueError, OverflowError):

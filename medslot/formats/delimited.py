@@ -15,13 +15,15 @@ from medslot.formats.headers import HEAD_ROWS, find_header
 from medslot.formats.limits import MAX_CELL, MAX_EMPTY_ROWS
 from medslot.formats.reading import Failure, ReadOptions, Record
 
-SEPARATORS = "\t|;,"
+SEPARATORS = "\x01\t|;,^~"
 
 _UNSPLIT = "\0"
 _HEAD_CHARACTERS = 1 << 18
-# What psql, sqlcmd and SQL*Plus print under the header and after the last row.
-_DECORATION = re.compile(
-    r"[+|,;:\s]*+--[-+|,;:\s]*+|\(?\d+ rows?(?: affected| selected)?[.)]\s*|Completion time: \S+\s*"
+# What database clients and batch jobs print under the header and after the last row.
+DECORATION = re.compile(
+    r"[+|,;:\s]*+--[-+|,;:\s]*+|\s*+(?:\(?\d+ (?:row|record)(?:s|\(s\))?(?:(?: affected| selected)?[.)]| in set .*)"
+    r"|Completion time: \S+|Elapsed: [\d:.]+|Time: [\d.]+ ms.*|SQL>.*|\\\.|\x1a"
+    r"|(?i:(?:total (?:rows|records)|(?:row|record) count|trl|trailer)[:|,;\s]+\d+[|,;]*))\s*"
 )
 _OPENS_QUOTE = re.compile(rf'(?:^|[{SEPARATORS}] ?)"')
 _BACKSLASHED = re.compile(r'\\([\\"])')
@@ -89,7 +91,7 @@ def split_rows(lines: Iterable[str], name: str, dialect: Dialect, width: int, sk
         if len(cells) != width:
             cells = feed.parse_otherwise(width) or cells
         line = feed.taken[0]
-        if (not cells and line.strip()) or (any(map(str.strip, cells)) and not _DECORATION.fullmatch(line[:4096])):
+        if (not cells and line.strip()) or (any(map(str.strip, cells)) and not DECORATION.fullmatch(line[:4096])):
             is_quoted = line.startswith('"') or opening in line
             yield Row(feed.before + 1, feed.before + len(feed.taken), cells, is_quoted)
 

@@ -18,7 +18,10 @@ _DATES = {
     "DiagnosticReport": ("effectiveDateTime", "effectivePeriod.start", "issued"),
 }
 # A resource's attachments are one document in several formats, and these are read, best first.
-_TEXT_TYPES = ("text/plain", "text/markdown", "text/html", "application/xhtml+xml", "text/rtf", "application/rtf")
+_TEXT_TYPES = (
+    *("text/plain", "text/markdown", "text/html", "application/xhtml+xml"),
+    *("text/rtf", "application/rtf", "text/richtext"),
+)
 _OTHER_COLUMNS = {
     "resourceType": ("resourceType",),
     "status": ("status",),
@@ -40,6 +43,12 @@ def with_fhir_notes(values: Iterable[tuple[str, Any]], name: str, options: ReadO
             continue
         resources = list(resources_in(value))
         binaries = {bare_id(r.get("id")): r for r in resources if r.get("resourceType") == "Binary"}
+        # A transaction refers to a patient by the entry's address, which need not be the patient's id.
+        patients = {
+            bare_id(entry.get("fullUrl")): first_text(entry, "resource.id")
+            for entry in objects_in(value.get("entry"))
+            if first_text(entry, "resource.resourceType") == "Patient"
+        }
         for resource in resources:
             key = shown_id(first_text(resource, "id") or "") or place
             if first_text(resource, "resourceType") not in _DATES:
@@ -54,7 +63,8 @@ def with_fhir_notes(values: Iterable[tuple[str, Any]], name: str, options: ReadO
                 counts["with no note"] += 1
             else:
                 try:
-                    yield place, _note(resource, binaries, options.encoding)
+                    note = _note(resource, binaries, options.encoding)
+                    yield place, note | {"patient": patients.get(note["patient"]) or note["patient"]}
                 except FormatError as error:
                     yield place, Failure(key, str(error))
     for kind, count in (+counts).items():

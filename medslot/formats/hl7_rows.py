@@ -30,11 +30,15 @@ def read_hl7(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOptions)
     for number, segments in _messages(text_lines(stream, name, options.encoding)):
         place = f"{name}:{number}"
         results = [fields for fields in segments or () if fields[0] == "OBX" and _field(fields, 11) not in _WITHDRAWN]
-        lines = [_field(fields, 5).replace("~", "\n") for fields in results if _field(fields, 2) in _TEXT_TYPES]
+        lines = [_field(fields, 5) for fields in results if _field(fields, 2) in _TEXT_TYPES]
+        comments = [_field(fields, 3) for fields in segments or () if fields[0] == "NTE"]
         if segments is None:
             yield Failure(place, TOO_LONG)
         elif lines:
-            cells = ["\n".join(lines), *(_first(segments, places) for places in _FIELDS.values())]
+            cells = [
+                "\n".join(lines + comments).replace("~", "\n"),
+                *(_first(segments, places) for places in _FIELDS.values()),
+            ]
             yield Record(place, selection.cells(cells))
         elif any(_field(fields, 2) in ("ED", "RP") for fields in results):
             yield Failure(place, "the message holds its note as a file or a link. Export it as text (TX or FT).")

@@ -103,12 +103,11 @@ class Inputs:
 
     def files(self, path: Path) -> Iterator[InputFile]:
         """Yield the files behind one of the paths."""
-        if path in self._given:
-            yield self._given[path]
-            return
-        for parent in path.resolve().parents:  # One partition of such a table holds old rows too.
-            _refuse_versioned(parent, list(_LOGS)[:2])
-        yield from self._walk(path, "", _partition(path.resolve()), ())
+        given = self._given.get(path)
+        if not given or given.is_part:  # The parts and partitions of such a table hold old rows too.
+            for parent in path.resolve().parents:
+                _refuse_versioned(parent, list(_LOGS)[:2])
+        yield from [given] if given else self._walk(path, "", _partition(path.resolve()), ())
 
     def stamp(self) -> str:
         """Return a digest of the files' names, sizes and times of change, as they were at the start."""

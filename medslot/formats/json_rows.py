@@ -45,6 +45,7 @@ def read_json(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOptions
             yield value if isinstance(value, Failure) else Failure(place, f"not a valid JSON object. {remedy}")
             continue
         cells = {role: value.get(key) for role, key in keys_of(tuple(value)).items()}
+        cells |= {role: _scalar(cells[role]) for role in ("id", "patient", "date") if role in cells}
         if main not in cells:
             key = shown_id(cell_text(cells.get("id")))
             yield Failure(key or place, f"{place} has no {main}. Add the key, or remove the line.")
@@ -61,6 +62,13 @@ def holds_plain_notes(path: Path) -> bool:
             return False
         stream.seek(0)
         return b'"resourceType"' in head or not any(map(_LABEL_KEY.search, text_lines(stream, str(path))))
+
+
+def _scalar(cell: Any) -> Any:
+    """Return what MongoDB wraps, as in {"$oid": "5f"}, or the id of a nested object such as a patient."""
+    while isinstance(cell, dict):
+        cell = next(iter(cell.values())) if len(cell) == 1 else cell.get("id", cell.get("mrn"))
+    return cell
 
 
 def _has_labels(value: dict[str, Any]) -> bool:

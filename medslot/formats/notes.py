@@ -17,6 +17,7 @@ from medslot.formats.delimited import read_delimited
 from medslot.formats.inputs import InputFile, Inputs
 from medslot.formats.limits import MAX_NOTE_BYTES, MAX_NOTE_CHARACTERS, TOO_LONG
 from medslot.formats.note_tables import table_notes
+from medslot.formats.other_exports import refuse_other_export
 from medslot.formats.reading import Failure, Note, ReadOptions, Record, cell_text
 from medslot.formats.split_notes import Piece, joined
 from medslot.formats.table_rows import READERS, TableReader, file_rows, reader_by_content
@@ -120,7 +121,8 @@ class NoteSource:
                     content = stream.read(MAX_NOTE_BYTES + 1)
             if len(content) > MAX_NOTE_BYTES:
                 return Failure(key, TOO_LONG)
-            return Document(key, decode(content, str(file.path), self._options.encoding))
+            name = str(file.path)
+            return Document(key, refuse_other_export(decode(content, name, self._options.encoding), name))
         except FormatError as error:
             return Failure(key, str(error))
         except OSError as error:

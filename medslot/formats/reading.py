@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from medslot.document import Document
@@ -52,7 +53,8 @@ def cell_text(value: Any) -> str:
         return ""
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+    is_whole = isinstance(value, float | Decimal) and float(value).is_integer() and value == int(value)
+    return str(int(value) if is_whole else value)
 
 
 def shown_id(note_id: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import IO
 
 from medslot.errors import FormatError
 from medslot.formats.columns import Column, Wanted
-from medslot.formats.delimited import SEPARATORS, read_delimited
+from medslot.formats.delimited import DECORATION, SEPARATORS, read_delimited
 from medslot.formats.hl7_rows import OPENING, read_hl7
 from medslot.formats.inputs import InputFile, Inputs
 from medslot.formats.json_rows import read_json
@@ -31,7 +31,7 @@ _SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _MAY_BE_HEADER = re.compile(r"(?i:id|mrn|patient|key|number)\b")
 _OF_A_DRUG_LIST = re.compile(r"\b(?:drug|medication|medicine|dose|dosage)\b", re.IGNORECASE)
 _NOTE_ID = re.compile(r'\b(?:note|doc|document|report|event)[ _]?id"?\s*(?:[\t|;,]|$)', re.IGNORECASE)
-_TWO_IDS = re.compile(r"(?:(?:[A-Za-z]{1,4}[-_]?\d+|\d{4,})[\t|]){2}")
+_TWO_IDS = re.compile(r"([A-Za-z]{0,4}[-_]?)\d+[\t|](?:[A-Za-z]{1,4}[-_]?\d+|\d{4,})[\t|]")
 
 
 def read_table(path: Path, columns: Sequence[Column], options: ReadOptions) -> Iterator[Record | Failure]:
@@ -68,11 +68,26 @@ def reader_by_content(head: bytes, columns: Sequence[Column]) -> TableReader | N
     if OPENING.match(text):
         return read_hl7
     lines = list(islice(filter(str.strip, text.splitlines()), _TITLE_LINES))
-    if len(lines) > 1 and all(map(_TWO_IDS.match, lines)):
-        return read_delimited
     wanted = Wanted(tuple(columns))
-    is_table = any(_is_header_line(line, wanted, is_first=not number) for number, line in enumerate(lines))
+    is_table = _are_rows(lines) or any(
+        _is_header_line(line, wanted, is_first=not number) and not _is_sentence(line, lines[number + 1 :])
+        for number, line in enumerate(lines)
+    )
     return read_delimited if is_table else None
+
+
+def _are_rows(lines: list[str]) -> bool:
+    """Tell whether all lines, but for a header, open with two ids. The first id counts up, as B12 and D3 do not."""
+    has_header = bool(lines) and not _TWO_IDS.match(lines[0]) and not _OF_A_DRUG_LIST.search(lines[0])
+    rows = [_TWO_IDS.match(line) for line in lines[has_header and bool(re.search(r"[\t|]", lines[0])) :]]
+    return len(rows) > 1 and all(rows) and len({row[1] for row in rows if row}) == 1
+
+
+def _is_sentence(line: str, below: list[str]) -> bool:
+    """Tell "Call, text, patient" from a header by the line below it, which has other cells."""
+    row = next((row for row in below if not DECORATION.fullmatch(row)), line)
+    is_spaced = all(mark in (", ", "; ") for mark in re.findall(f"[{SEPARATORS}] ?", line))
+    return is_spaced and '"' not in row and len(_SEPARATOR.findall(row)) < len(_SEPARATOR.findall(line))
 
 
 def _is_header_line(line: str, wanted: Wanted, *, is_first: bool) -> bool:

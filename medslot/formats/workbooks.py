@@ -9,10 +9,10 @@ from typing import IO, Any
 from zipfile import ZipFile
 
 from medslot.errors import FormatError
-from medslot.formats.columns import Wanted
+from medslot.formats.columns import Wanted, is_header
 from medslot.formats.headers import HEAD_ROWS, find_header
 from medslot.formats.limits import MAX_EMPTY_ROWS, MAX_NOTE_BYTES, TOO_EMPTY, TOO_LONG, is_overpacked
-from medslot.formats.reading import ReadOptions, Record, cell_text
+from medslot.formats.reading import Failure, ReadOptions, Record, cell_text
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
@@ -22,10 +22,10 @@ _BLOCK = 1 << 20
 SheetRows = Iterator[tuple[int, list[str]]]
 
 
-def read_workbook(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOptions) -> Iterator[Record]:
+def read_workbook(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOptions) -> Iterator[Record | Failure]:
     """Yield the rows of every sheet that has the columns. Sheets go by number, since a title may name a patient."""
     refusals: list[str] = []
-    found = False
+    width = 0
     for number, rows in enumerate(workbook_sheets(stream, name), start=1):
         sheet = f"{name}, sheet {number}"
         if not (head := list(islice(rows, HEAD_ROWS))):
@@ -36,15 +36,18 @@ def read_workbook(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOpt
         try:
             selection = wanted.select(names, sheet, [cells for _, cells in below])
         except FormatError as error:
-            refusals.append(str(error))
+            if len(head[0][1]) == width and not is_header(head[0][1]):  # A report that ran over to a new sheet.
+                yield Failure(sheet, "its rows have no header, so they were not read. Copy the header there.")
+            else:
+                refusals.append(str(error))
             continue
-        found = True
+        width = len(names)
         for row, cells in chain(below, rows):
             if _EXCEL_CELL in map(len, cells):
                 options.remark(f"{sheet}, row {row}: a cell is as long as Excel allows, so Excel may have cut it")
             if cells != names:
                 yield Record(f"{sheet}, row {row}", selection.cells(cells))
-    if not found:
+    if not width:
         raise FormatError(" ".join(refusals) or f"{name} is empty. It needs a header row.")
     for refusal in refusals:
         options.remark(f"skipped {refusal}")

@@ -84,3 +84,9 @@ def test_a_bulk_export_is_read_as_a_folder(saved, tmp_path):
     saved("log.ndjson", json.dumps({"eventId": "kickoff"}))
     (note,) = documents(tmp_path, keep=["type"])
     assert (note.text, note.meta) == (TEXT, {"type": "Consult note"})
+
+
+def test_a_transaction_gives_the_patients_id_rather_than_the_entrys_address(saved):
+    transaction = bundle(reference(attachment(kind="text/richtext"), subject={"reference": "urn:uuid:9"}))
+    transaction["entry"].append({"fullUrl": "urn:uuid:9", "resource": {"resourceType": "Patient", "id": "p7"}})
+    assert documents(saved("a.json", json.dumps(transaction))) == [NOTE]

@@ -14,7 +14,7 @@ MESSAGES = [
         "OBX|3|FT|||digoxin\\.br\\daily",
     ],
     [HEADER.format("ADT^A01", "m2"), "PID|1||8"],
-    [HEADER.format("ORU^R01", "m3"), "PID|1||8", "OBX|1|TX|||Stop\nwarfarin||||||F"],
+    [HEADER.format("ORU^R01", "m3"), "PID|1||8", "OBX|1|TX|||Stop\nwarfarin||||||F", "NTE|1||today"],
     [HEADER.format("MDM^T02", "m4"), "OBX|1|ED|||^application^pdf^Base64^JVBERi0="],
 ]
 
@@ -24,6 +24,6 @@ def test_each_message_is_a_note_of_its_own_patient(saved, caplog, name, frame, e
     *notes, failure = documents(saved(name, "".join(frame.format(end.join(message)) for message in MESSAGES)))
     assert notes == [
         Document("d1", "Allergies:\ncodeine\ndigoxin\\.br\\daily", patient="007", date="2024-03-25"),
-        Document("m3", "Stop\nwarfarin", patient="8", date="2024-04-01"),
+        Document("m3", "Stop\nwarfarin\ntoday", patient="8", date="2024-04-01"),
     ]
     assert ("a file or a link" in failure.cause, "1 HL7 message with no note" in caplog.text) == (True, True)

@@ -2,11 +2,13 @@ import gzip
 import io
 import json
 import random
+from decimal import Decimal
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from openpyxl import Workbook
 
 from medslot.errors import FormatError
 from medslot.formats.columns import Column
@@ -30,6 +32,8 @@ def particulars(*paths, **options):
         "NOTE_ID,PAT_ID,PAT_ENC_CSN_ID,CONTACT_DATE,NOTE_TYPE_TEXT,NOTE_TXT",
         "EVENT_ID,PERSON_ID,ENCNTR_ID,EVENT_END_DT_TM,EVENT_TITLE_TEXT,BLOB_CONTENTS",
         "DocumentID,MRN,VisitID,Date of Service,Status Text,Report",
+        "ClinicalNoteKey,PatientDurableKey,EncounterKey,ServiceInstant,Type,Text",
+        "TIUDocumentSID,PatientSID,VisitSID,ReferenceDateTime,Title,ReportText",
         "n.note_id,p.patient_id,e.enc_id,n.note_date,n.kind,n.body",
     ],
 )
@@ -38,7 +42,9 @@ def test_each_systems_columns_are_found(saved, header):
     assert particulars(path) == [("5", "007", "2024-03-25", "Takes digoxin")]
 
 
-@pytest.mark.parametrize("header", ["id,note_type_text,words", "id,note,words", "id,text,note_txt", "id,note,report"])
+@pytest.mark.parametrize(
+    "header", ["id,note_type_text,words", "id,note,words", "id,text,note_txt", "id,note,report", "id,text,text_2"]
+)
 def test_a_label_is_not_taken_for_the_note(saved, header):
     with pytest.raises(FormatError, match="--text-column to one of: id, "):
         read(saved("a.csv", f"{header}\n1,Progress note,She takes digoxin each morning\n"))
@@ -70,6 +76,15 @@ def test_columns_by_position_lose_no_row(saved):
         "Export of 25 March\n\nnote_id\tnote_text\n11\tTakes digoxin, daily\n12\tStop codeine",
         "NOTE_ID|NOTE_TEXT\r\n---|-----\r\n11|Takes digoxin, daily\r\n12|Stop codeine\r\n\r\n(2 rows affected)",
         " id | text\n----+------\n 11 | Takes digoxin, daily\n 12 | Stop codeine\n(2 rows)\n",
+        *(f"NOTE_ID{mark}TEXT\n11{mark}Takes digoxin, daily\n12{mark}Stop codeine" for mark in "^~\x01"),
+        *(
+            f"id|text\n11|Takes digoxin, daily\n12|Stop codeine\n{footer}"
+            for footer in (
+                *("(2 row(s) affected)", "2 rows in set (0.00 sec)", "  2 record(s) selected.", "\\.", "\x1a"),
+                *("2 rows selected.\n\nElapsed: 00:00:00.01\nSQL> spool off", "Total rows: 2", "TRL|2"),
+            )
+        ),
+        "id\tName (Last, First)\tnote\n11\tC\tTakes digoxin, daily\n12\tC\tStop codeine\n",
         "|id|text|\n|--|--|\n|11|Takes digoxin, daily|\n|12|Stop codeine|\n",
         "id\tName (Last, First)\tnote\n11\tA, B\tTakes digoxin, daily\n12\tC\tStop codeine\n",
     ],
@@ -78,7 +93,15 @@ def test_a_dump_named_like_a_note_is_a_table(saved, tmp_path, dump):
     assert read(saved("a.txt", dump)) == read(tmp_path) == TWO
 
 
-@pytest.mark.parametrize("dump", ["NOTE_ID|PAT_ID|WORDS\n11|p1|a\n", "n1|p1|Takes digoxin\nn2|p2|Stop codeine\n"])
+@pytest.mark.parametrize(
+    "dump",
+    [
+        "NOTE_ID|PAT_ID|WORDS\n11|p1|a\n",
+        "n1|p1|Takes digoxin\nn2|p2|Stop codeine\n",
+        "1|p1|a\n2|p2|b",
+        "ENC|PAT|CLOB\n1001|P-1|a\n1002|P-2|b",
+    ],
+)
 def test_a_dump_with_no_clear_text_is_not_one_note(saved, dump):
     with pytest.raises(FormatError, match="--text-column"):
         read(saved("a.txt", dump))
@@ -91,6 +114,11 @@ def test_a_dump_with_no_clear_text_is_not_one_note(saved, dump):
         "ID|Drug|Notes\n1|digoxin|daily",
         "Seen today.\nID,Notes\n1,digoxin",
         "Note ID: 5, MRN: 7\nTakes digoxin",
+        "Call, text, patient\nTakes digoxin",
+        "ID, Cardiology, Notes\nTakes digoxin",
+        "B12\t1000\tmcg\nD3\t2000\tunits",
+        "Insert into vagina (at night) 1 tablet",
+        "<table><tr><td>Note ID</td><td>5</td></tr><tr><td>Text</td><td>digoxin</td></tr></table>",
         "Patient called, text\nTakes digoxin",
         "1\tdigoxin\t125 mcg\n2\tcodeine\t30 mg",
     ],
@@ -128,6 +156,8 @@ def test_quotes_as_spark_and_bcp_write_them(saved):
         ("id|mrn|text", "n1|7|Allergies:\ncodeine", "n2|8|fine"),
         ("id\ttext", "n1\tMedications:\ndigoxin\t125 mcg", "n2\tfine"),
         ("id,text,author", "n1,Allergies:\ncodeine,Ng", "n2,fine,Ng"),
+        ("id,ward,text", "n1,w1,Medications:\nASA,81 mg,daily", "n2,w1,fine"),
+        ("id | text", "n1 | Allergies:+\n   | codeine", "n2 | fine"),
         ("text,id", "Allergies:\ncodeine,n1", "fine,n2"),
     ],
 )
@@ -200,7 +230,7 @@ def test_the_parts_that_databricks_replaced_or_never_finished_are_left_out(saved
     assert read(tmp_path) == [("2", "a")]
 
 
-@pytest.mark.parametrize("given", ["", "table", "table/site=a"])
+@pytest.mark.parametrize("given", ["", "table", "table/site=a", "table/site=a/part-0.parquet"])
 @pytest.mark.parametrize(("log", "kind"), [("_delta_log/0.json", "Delta"), (".hoodie/x", "Hudi")])
 def test_a_table_with_old_versions_is_refused_by_name(saved, tmp_path, given, log, kind):
     write_part(tmp_path / "table/site=a/part-0.parquet", id=[1], text=["a"])
@@ -235,3 +265,41 @@ def test_tables_of_other_things(saved, name, content):
     (row,) = read_table(saved(name, content), columns, ReadOptions())
     assert not isinstance(row, Failure)
     assert (row.cells["drug"], row.cells["patient"], "dose" in row.cells) == ("digoxin", "7", False)
+
+
+@pytest.mark.parametrize(
+    ("export", "kind"),
+    [
+        ("note_id note_text\n------- ---------\n11      digoxin\n12      codeine\n", "aligned by spaces"),
+        ("-- A dump\nINSERT INTO notes (id, text) VALUES (11, 'digoxin');", "SQL"),
+        ('<?xml version="1.0"?>\n<Bundle xmlns="http://hl7.org/fhir"></Bundle>', "FHIR"),
+        ("<ROWSET>" + "<ROW><NOTE_ID>1</NOTE_ID><NOTE_TEXT>digoxin</NOTE_TEXT></ROW>" * 2, "XML"),
+        ("<table><tr><th>Note ID</th><th>MRN</th><th>Note Text</th></tr><tr><td>11</td>", "HTML"),
+    ],
+)
+def test_an_export_that_is_not_read_does_not_pass_for_one_note(saved, export, kind):
+    (failure,) = read(saved("a.txt", export))
+    assert kind in failure.cause
+
+
+def test_dates_show_a_line_break_where_there_are_no_ids(saved):
+    failure, after = read(saved("a.csv", "date,text\n2024-03-25,Takes\ndigoxin 1 tab, daily\n2024-03-26,fine\n"))
+    assert ("line 3" in failure.cause, after[1]) == (True, "fine")
+
+
+def test_what_a_spreadsheet_tore_apart_or_lost_fails(tmp_path):
+    book = Workbook()
+    for row in ("id", "mrn", "text"), (1, 7, "Allergies:"), (None, None, "codeine"), (2, 7, "#NAME?"):
+        book.active.append(row)
+    book.create_sheet().append((3, 8, "digoxin"))
+    book.save(tmp_path / "a.xlsx")
+    _, below, formula, sheet = read(tmp_path / "a.xlsx")
+    assert ("note above" in below.cause, "formula" in formula.cause, "no header" in sheet.cause) == (True,) * 3
+
+
+def test_ids_and_dates_as_databases_wrap_them(saved, tmp_path):
+    write_part(tmp_path / "a.parquet", id=[Decimal("5.000")], mrn=[Decimal("7.000")], date=["1900-01-01"], text=["a"])
+    assert particulars(tmp_path / "a.parquet") == [("5", "7", None, "a")]
+    table = saved("a.csv", "id,mrn,date,text\n5,7.00,Mon Mar 25 10:00:00 EST 2024,a")
+    note = {"_id": {"$oid": "5"}, "patient": {"name": "Ann", "id": 7}, "date": {"$date": "2024-03-25"}, "text": "a"}
+    assert particulars(table) == particulars(saved("a.json", json.dumps(note))) == [("5", "7", "2024-03-25", "a")]
