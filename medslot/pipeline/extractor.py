@@ -11,7 +11,7 @@ from medslot.clinical.concepts import ConceptLinker, MentionDictionary, read_ter
 from medslot.clinical.records import build_records
 from medslot.clinical.summary import summarize
 from medslot.document import Document
-from medslot.errors import ConfigError, FormatError, MedslotError
+from medslot.errors import ConfigError, FormatError, MedslotError, ModelError
 from medslot.formats.columns import Columns
 from medslot.formats.decoding import NOT_UNICODE
 from medslot.formats.notes import fault_in
@@ -146,6 +146,8 @@ class Extractor:
     def _attempt(self, notes: Sequence[Note]) -> list[Note]:
         try:
             results = iter(self._predict([note for note in notes if isinstance(note, Document)]))
+        except ModelError:  # It would fail every note.
+            raise
         except Exception as error:
             if len(notes) > 1:
                 return [result for note in notes for result in self._attempt([note])]
@@ -214,5 +216,5 @@ def as_document(item: Text, position: int) -> Document:
     key, text = item if isinstance(item, tuple) else (position, item)
     is_missing = text is None or ("pandas" in sys.modules and sys.modules["pandas"].isna(text) is True)
     if not (is_missing or isinstance(text, str)):
-        raise TypeError(f"note {key} is a {type(text).__name__}. Give a string, an (id, text) pair or a Document.")
+        raise TypeError(f"note {position} is a {type(text).__name__}. Give a string, an (id, text) pair or a Document.")
     return Document(str(key), text if isinstance(text, str) else "")

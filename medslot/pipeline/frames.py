@@ -87,6 +87,8 @@ def python_arguments() -> Iterator[None]:
 def _columns(frame: Any) -> tuple[list[str], int, Callable[[int], Iterator[Any]]]:
     """Return a frame's column names, its length, and a function that yields the cells of a column."""
     if _library(frame) == "pandas":
+        levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+        frame = frame.assign(**{str(name): frame.index.get_level_values(name) for name in levels})
         return list(map(str, frame.columns)), len(frame), lambda at: _pandas_cells(frame.iloc[:, at])
     table = pa.table(frame.collect() if type(frame).__name__ == "LazyFrame" else frame)
     return list(map(str, table.column_names)), len(table), lambda at: _arrow_cells(table.column(at))

@@ -121,9 +121,7 @@ class _Worker:
             raise ModelError(
                 "A worker died while loading the model. If memory ran out, run the command again with fewer --workers."
             ) from None
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
+        return _unless_error(answer)
 
     def stop(self) -> None:
         with self._lock:
@@ -149,12 +147,18 @@ class _Worker:
     def _try(self, batch: Sequence["Note"]) -> "Done | None":
         with suppress(EOFError, OSError):
             self._pipe.send(batch)
-            return self._pipe.recv()
+            return _unless_error(self._pipe.recv())
         self._pipe.close()
         self.start()
         logger.warning("a worker died; a new one takes over its notes")
         self.wait_until_loaded()
         return None
+
+
+def _unless_error(answer: Any) -> Any:
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
 
 
 def _serve(pipe: Connection) -> None:
@@ -170,4 +174,7 @@ def _serve(pipe: Connection) -> None:
             return
         pipe.send(process.writer)
         while True:
-            pipe.send(process(pipe.recv()))
+            try:
+                pipe.send(process(pipe.recv()))
+            except ModelError as error:
+                pipe.send(error)

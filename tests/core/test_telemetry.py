@@ -49,3 +49,11 @@ def test_libraries_that_were_imported_first_are_turned_off_late(monkeypatch, cap
     telemetry.turn_off()
     assert calls == [1] and hub.HF_HUB_DISABLE_TELEMETRY
     assert caplog.text.count("import medslot first") == 1
+
+
+def test_the_switch_that_windows_needs_is_set_before_any_session(tmp_path):
+    program = (
+        "import medslot, onnxruntime; calls = []; onnxruntime.disable_telemetry_events = lambda: calls.append(1); "
+        "import medslot.models.fast.runtime; assert calls"
+    )
+    assert run_in_empty_home(tmp_path / "home", "-c", program) == []

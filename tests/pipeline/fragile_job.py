@@ -5,6 +5,7 @@ import signal
 from dataclasses import dataclass
 from pathlib import Path
 
+from medslot.errors import ModelError
 from medslot.pipeline.job import Done
 
 
@@ -18,6 +19,8 @@ class FragileJob:
 
     def __call__(self, notes):
         ids = [note.id for note in notes]
+        if "unserved" in ids:
+            raise ModelError("The server is down.")
         if "deadly" in ids or ("unlucky" in ids and not self.marker.exists()):
             self.marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)

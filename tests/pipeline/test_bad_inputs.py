@@ -15,7 +15,7 @@ import pytest
 from openpyxl import Workbook
 
 import medslot
-from medslot.errors import FormatError
+from medslot.errors import FormatError, ModelError
 from medslot.pipeline import extractor, job
 
 MARKER = "Zebrafish"
@@ -42,6 +42,7 @@ def parquet(columns, **options):
 
 BROKEN = {
     "no-header.csv": f"n1,{MARKER},on digoxin\nn2,b,c\n",
+    "author.csv": f"n1,Patient,{MARKER}\nn2,Nurse,b\n",
     "one-word.csv": MARKER,
     "title.tsv": f"Notes on {MARKER}\nkey\t{MARKER} ward\n",
     "mixed-header.csv": f"id,Ann {MARKER}\n",
@@ -93,6 +94,21 @@ def test_nor_does_one_about_a_frame():
     with pytest.raises(FormatError, match="position") as error:
         medslot.extract(pa.table({"n1": ["n2"], MARKER: ["b"]}), "rules")
     assert MARKER not in str(error.value)
+
+
+def test_nor_does_one_about_a_text_with_a_context():
+    with pytest.raises(TypeError, match="note 0 is a dict"):
+        list(medslot.load("rules").pipe([(MARKER, {"ward": 3})]))
+
+
+def test_a_model_that_cannot_run_stops_the_run_at_once(monkeypatch):
+    def unreachable(documents):
+        raise ModelError("down")
+
+    rules = medslot.load("rules")
+    monkeypatch.setattr(rules.model, "predict", unreachable)
+    with pytest.raises(ModelError):
+        rules.dataframe(pa.table({"text": ["a", "b"]}), errors="column")
 
 
 def test_deep_meta_fails_its_note_alike_with_any_workers(extract, cli, tmp_path):

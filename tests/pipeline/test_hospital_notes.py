@@ -5,6 +5,7 @@ import io
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import medslot
@@ -147,3 +148,9 @@ def test_adapt_learns_from_the_notes_as_its_model_will_read_them(monkeypatch, tm
     notes = [Document("1", HTML), Document("2", SPANISH)]
     config, sample = adapt.adapt(notes, tmp_path, overrides={"first_teachers": [teacher]})
     assert (config.model_dump()["reads_exports"], [note.text for note in sample]) == (teacher == "rules", texts)
+
+
+def test_the_patient_and_date_may_be_in_a_frames_index():
+    notes = pd.DataFrame({"mrn": ["007"], "chartdate": ["2024-03-25"], "note_id": [5], "text": ["digoxin"]})
+    rows = medslot.extract(notes.set_index(["mrn", "chartdate", "note_id"]), "rules")
+    assert rows[["id", "patient", "date"]].to_numpy().tolist() == [["5", "007", "2024-03-25"]]

@@ -1,6 +1,9 @@
 import multiprocessing
 
+import pytest
+
 from medslot.document import Document
+from medslot.errors import ModelError
 from medslot.pipeline import extractor
 from medslot.pipeline.workers import Pool
 from tests.pipeline.fragile_job import FragileJob
@@ -24,3 +27,8 @@ def test_dead_workers_are_replaced_and_only_a_deadly_note_fails(tmp_path):
         outcomes = list(pool.map(batches))
     assert [done.records for done in outcomes] == [[b"a 1", b"unlucky 1"], [b"b 1"], [b"c 1"]]
     assert [failure.id for done in outcomes for failure in done.failures] == ["deadly"]
+
+
+def test_a_model_that_stops_working_ends_the_run_with_its_message(tmp_path):
+    with Pool(FragileJob(tmp_path / "died"), 1) as pool, pytest.raises(ModelError, match="server is down"):
+        list(pool.map([[Document("unserved")]]))

@@ -2,6 +2,9 @@
 
 import onnxruntime
 
+# Its Windows builds report through the system's tracing, which the variable in medslot.telemetry does not reach.
+onnxruntime.disable_telemetry_events()
+
 
 def open_graph(content: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
