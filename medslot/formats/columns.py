@@ -18,8 +18,10 @@ _TEXT = (
     f"(?!.*({_ABOUT_A_NOTE}).*te?xt$)[^_]*(?<!con)te?xt|(clinical)?notes?|(note)?(body|contents?|html|rtf)|document"
     "|narrative|report|blobcontents?|rtftext",
 )
-_ID = ("id", "noteid", "docid", "documentid", "reportid", "textid", "rowid", "eventid", "notecsnid")
-_ID += ("(clinical)?notekey", "tiudocumentsid", "reportnumber", ".*_id")
+_ID = (
+    *("id", "noteid", "docid", "documentid", "reportid", "textid", "rowid", "eventid", "notecsnid"),
+    *("(clinical)?notekey", "tiudocumentsid", "reportnumber", ".*_id"),
+)
 _PATIENT = (
     *("patientid", "subjectid", "personid", "mrn", "patid", "patmrn(id)?", "patientmrn", "medicalrecordnumber"),
     *("patient(number|num|no|nbr|key|durablekey|identifier|icn|sid)", "ptid", "(nhs|hospital)(number|no)"),
