@@ -31,7 +31,7 @@ _SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _MAY_BE_HEADER = re.compile(r"(?i:id|mrn|patient|key|number)\b")
 _OF_A_DRUG_LIST = re.compile(r"\b(?:drug|medication|medicine|dose|dosage)\b", re.IGNORECASE)
 _NOTE_ID = re.compile(r'\b(?:note|doc|document|report|event)[ _]?id"?\s*(?:[\t|;,]|$)', re.IGNORECASE)
-_TWO_IDS = re.compile(r"([A-Za-z]{0,4}[-_]?)\d+[\t|](?:[A-Za-z]{1,4}[-_]?\d+|\d{4,})[\t|]")
+_IDS = re.compile(r"([A-Za-z]{0,4}[-_]?)(?:\d{5,}|\d+[\t|](?:[A-Za-z]{1,4}[-_]?\d+|\d{4,}))[\t|]")
 
 
 def read_table(path: Path, columns: Sequence[Column], options: ReadOptions) -> Iterator[Record | Failure]:
@@ -77,9 +77,10 @@ def reader_by_content(head: bytes, columns: Sequence[Column]) -> TableReader | N
 
 
 def _are_rows(lines: list[str]) -> bool:
-    """Tell whether all lines, but for a header, open with two ids. The first id counts up, as B12 and D3 do not."""
-    has_header = bool(lines) and not _TWO_IDS.match(lines[0]) and not _OF_A_DRUG_LIST.search(lines[0])
-    rows = [_TWO_IDS.match(line) for line in lines[has_header and bool(re.search(r"[\t|]", lines[0])) :]]
+    """Tell whether all lines, but for a header, open with a long id or two short ones, with the same letters."""
+    first = "".join(lines[:1])
+    has_header = re.search(r"[\t|]", first) and not (_IDS.match(first) or _OF_A_DRUG_LIST.search(first))
+    rows = [_IDS.match(line) for line in (lines[1:] if has_header else lines)]
     return len(rows) > 1 and all(rows) and len({row[1] for row in rows if row}) == 1
 
 

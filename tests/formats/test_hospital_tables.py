@@ -99,6 +99,7 @@ def test_a_dump_named_like_a_note_is_a_table(saved, tmp_path, dump):
         "NOTE_ID|PAT_ID|WORDS\n11|p1|a\n",
         "n1|p1|Takes digoxin\nn2|p2|Stop codeine\n",
         "1|p1|a\n2|p2|b",
+        "Accession\tName\tImpression\nA20031\tAnn Lee\ta\nA20032\tBo Ng\tb",
         "ENC|PAT|CLOB\n1001|P-1|a\n1002|P-2|b",
     ],
 )
@@ -116,6 +117,7 @@ def test_a_dump_with_no_clear_text_is_not_one_note(saved, dump):
         "Note ID: 5, MRN: 7\nTakes digoxin",
         "Call, text, patient\nTakes digoxin",
         "ID, Cardiology, Notes\nTakes digoxin",
+        "Time\tGiven\n0800\tdigoxin\n2000\tcodeine",
         "B12\t1000\tmcg\nD3\t2000\tunits",
         "Insert into vagina (at night) 1 tablet",
         "<table><tr><td>Note ID</td><td>5</td></tr><tr><td>Text</td><td>digoxin</td></tr></table>",
