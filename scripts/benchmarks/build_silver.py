@@ -1,4 +1,4 @@
-"""Build the Silver track's data folder: the paper's regime, on sentences that no person labelled.
+"""Build a data folder for the paper's regime, from sentences that no person labelled.
 
 Train and dev hold sentences of open notes, labelled by `rules`, and sentences written out from prescription rows.
 """

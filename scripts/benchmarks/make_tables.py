@@ -3,60 +3,51 @@
 import argparse
 import json
 import re
-import shutil
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
-from learning_curves import Shares, curve_table, ingredient_table, plot_curves
+from learning_curves import Shares, curve_table, plot_curves
 
-from medslot.experiments import report
-from medslot.experiments.benchmark import RESULT_FILES
-from medslot.experiments.plots import plot_speed
+from medslot.experiments.report import label_table
 from medslot.experiments.results import Results
 from medslot.experiments.tables import MISSING, NOT_RUN, Table, score_cell
 
 ROOT = Path(__file__).resolve().parents[2]
 MARKED = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
-SPECS = yaml.safe_load(Path(__file__).with_name("tables.yaml").read_bytes())
-REPORTS = {
-    "summary": report.summary_table,
-    "slots": lambda results: report.label_table(results, "slot"),
-    "spans": lambda results: report.label_table(results, "span"),
-    "significance": lambda results: report.significance_table(results, "span"),
-    "errors": report.error_table,
-    "ingredients": ingredient_table,
-}
+_DEFINITIONS = yaml.safe_load(Path(__file__).with_name("tables.yaml").read_bytes())
+CORPUS_OF = {name: corpus for corpus, names in _DEFINITIONS["corpora"].items() for name in names}
+SPECS = _DEFINITIONS["tables"]
 
 
-def read_track(track: str) -> Results:
-    path = ROOT / "results" / track / "results.json"
-    return json.loads(path.read_bytes()) if path.exists() else {"systems": {}}
+def corpus_file(benchmark: str) -> Path:
+    if benchmark not in CORPUS_OF:
+        raise SystemExit(f"error: tables.yaml has no benchmark {benchmark}. List it there, under its corpus.")
+    return ROOT / "results" / f"{CORPUS_OF[benchmark]}.json"
 
 
-def read_tracks(spec: dict[str, Any]) -> Results:
-    """Put the systems of a table's tracks together. Only those of one track have been tested against each other."""
-    first, *others = (read_track(track) for track in spec["tracks"])
-    for other in others:
-        first["systems"] = dict(sorted((first["systems"] | other["systems"]).items()))
-    return first
+def read_corpus(path: Path) -> dict[str, Results]:
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def read_benchmark(name: str) -> Results:
+    return read_corpus(corpus_file(name)).get(name, {"systems": {}})
 
 
 def read_shares(spec: dict[str, Any]) -> Shares:
-    shares = {share: read_track(track) for share, track in spec["shares"].items()}
+    shares = {share: read_benchmark(name) for share, name in spec["shares"].items()}
     for share, names in spec.get("same_runs", {}).items():
         systems = shares[share]["systems"]
         systems |= {name: systems[run] for name, run in names.items() if run in systems}
     return shares
 
 
-def report_table(spec: dict[str, Any]) -> Table:
-    """One of the benchmark's own tables, with a row for each expected config that has no result."""
-    results = read_tracks(spec)
-    table = REPORTS[spec["report"]](results) if results["systems"] else Table("", ["Model", "F1"], [])
-    absent = [name for name in spec.get("expected", ()) if name not in results["systems"]]
-    return replace(table, rows=[*table.rows, *([name, NOT_RUN] + [""] * (len(table.header) - 2) for name in absent)])
+def slot_table(spec: dict[str, Any]) -> Table:
+    """Put the systems of several benchmarks in the paper's layout, the best first."""
+    benchmarks = [read_benchmark(name) for name in spec["benchmarks"]]
+    systems = {name: system for results in benchmarks for name, system in results["systems"].items()}
+    ranked = dict(sorted(systems.items(), key=lambda item: -item[1]["mean"]["slot/macro/f1"]))
+    return label_table(benchmarks[0] | {"systems": ranked}, "slot")
 
 
 def paper_table(spec: dict[str, Any]) -> Table:
@@ -64,19 +55,16 @@ def paper_table(spec: dict[str, Any]) -> Table:
     rows = [[f"{name} (published)", *figures] for name, figures in spec.get("published", {}).items()]
     rows = [[MISSING if cell is None else str(cell) for cell in row] for row in rows]
     for name, run in spec["ours"].items():
-        track, _, config = run.partition("/")
-        system = read_track(track)["systems"].get(config)
+        benchmark, _, config = run.partition("/")
+        system = read_benchmark(benchmark)["systems"].get(config)
         rows.append([name, *(score_cell(system, key) if system else NOT_RUN for key in spec["columns"].values())])
     return Table("", ["System", *spec["columns"]], rows)
 
 
 def make_table(spec: dict[str, Any]) -> str:
     if "shares" in spec:
-        table = curve_table(read_shares(spec), spec["configs"])
-    else:
-        table = report_table(spec) if "report" in spec else paper_table(spec)
-    plot = f"\n![{spec['caption']}](../{spec['plot']})\n" if "plot" in spec else ""
-    return table.markdown() + plot if table.rows else "Not run.\n"
+        return f"{curve_table(read_shares(spec), spec['configs']).markdown()}\n![{spec['caption']}](../{spec['plot']})\n"
+    return (slot_table(spec) if "benchmarks" in spec else paper_table(spec)).markdown()
 
 
 def updated_pages() -> dict[Path, str]:
@@ -90,35 +78,27 @@ def updated_pages() -> dict[Path, str]:
 
 
 def publish(folder: Path) -> None:
-    """Copy a benchmark's result files to the track of its name, unless that would lose a system's figures."""
+    """Store a benchmark's results in its corpus's file, unless that would lose a system's figures."""
     if not (folder / "results.json").exists():
         raise SystemExit(f"error: {folder} has no results.json. Give the --out of a benchmark.")
-    track = ROOT / "results" / folder.resolve().name
-    if lost := read_track(track.name)["systems"].keys() - json.loads((folder / "results.json").read_bytes())["systems"]:
+    name, results = folder.resolve().name, json.loads((folder / "results.json").read_bytes())
+    path = corpus_file(name)
+    if lost := read_benchmark(name)["systems"].keys() - results["systems"]:
         raise SystemExit(
-            f"error: results/{track.name} has {', '.join(sorted(lost))}, which {folder} has not. "
+            f"error: {name} in results/{path.name} has {', '.join(sorted(lost))}, which {folder} has not. "
             "Run them there too, or rename the folder and list that name in tables.yaml."
         )
-    track.mkdir(parents=True, exist_ok=True)
-    for path in filter(Path.exists, (folder / name for name in RESULT_FILES)):
-        shutil.copyfile(path, track / path.name)
-
-
-def draw(spec: dict[str, Any]) -> None:
-    if "shares" in spec:
-        plot_curves(read_shares(spec), spec["configs"], ROOT / spec["plot"])
-    else:
-        plot_speed(read_tracks(spec), ROOT / spec["plot"])
+    path.write_text(json.dumps(read_corpus(path) | {name: results}, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runs", nargs="*", type=Path, help="benchmark folders to copy first to results/THEIR_NAME")
+    parser.add_argument("runs", nargs="*", type=Path, help="benchmark folders whose results are stored first")
     for folder in parser.parse_args().runs:
         publish(folder)
     for spec in SPECS.values():
         if "plot" in spec:
-            draw(spec)
+            plot_curves(read_shares(spec), spec["configs"], ROOT / spec["plot"])
     for path, text in updated_pages().items():
         path.write_text(text, encoding="utf-8")
 

@@ -5,6 +5,7 @@ import yaml
 
 from medslot.document import Document, Slot
 from medslot.errors import ConfigError
+from medslot.experiments.tables import score_cell
 from medslot.formats.jsonl import format_document, parse_document
 from medslot.models.neural.pretrained import load_pretrained
 from medslot.models.registry import create_model
@@ -39,7 +40,10 @@ def write_results(folder, **scores):
 @pytest.fixture
 def published(tmp_path, monkeypatch):
     monkeypatch.setattr(make_tables, "ROOT", tmp_path)
-    return write_results(tmp_path / "results/toy", crf=0.5).parent
+    monkeypatch.setattr(make_tables, "CORPUS_OF", {"toy": "toys", "more": "toys"})
+    (tmp_path / "results").mkdir()
+    make_tables.publish(write_results(tmp_path / "runs/toy", crf=0.5))
+    return tmp_path / "results/toys.json"
 
 
 def test_a_table_follows_its_results_and_marks_what_was_not_run(published):
@@ -47,29 +51,32 @@ def test_a_table_follows_its_results_and_marks_what_was_not_run(published):
     assert make_tables.make_table(spec).endswith("| crf | 0.500 |\n| bert | not run |\n")
 
 
-def test_a_table_can_show_the_systems_of_several_tracks(published):
-    write_results(published / "more", bert=0.7)
-    table = make_tables.report_table({"report": "ingredients", "tracks": ["toy", "more"], "expected": ["bert", "t5"]})
-    assert [(row[0], row[3]) for row in table.rows] == [("bert", "0.700"), ("crf", "0.500"), ("t5", "")]
+def test_the_benchmarks_of_a_corpus_share_one_file(published, tmp_path):
+    make_tables.publish(write_results(tmp_path / "runs/more", bert=0.7))
+    assert json.loads(published.read_bytes()) == {"toy": results(crf=0.5), "more": results(bert=0.7)}
+    with pytest.raises(SystemExit, match="no benchmark unlisted"):
+        make_tables.publish(write_results(tmp_path / "runs/unlisted", bert=0.7))
 
 
 def test_publishing_a_folder_never_loses_a_system(published, tmp_path):
-    with pytest.raises(SystemExit, match="results/toy has crf"):
+    with pytest.raises(SystemExit, match=r"toy in results/toys\.json has crf"):
         make_tables.publish(write_results(tmp_path / "runs/toy", bert=0.7))
-    assert make_tables.read_track("toy") == results(crf=0.5)
+    assert make_tables.read_benchmark("toy") == results(crf=0.5)
     make_tables.publish(write_results(tmp_path / "runs/toy", bert=0.7, crf=0.6))
-    assert make_tables.read_track("toy") == results(bert=0.7, crf=0.6)
+    assert make_tables.read_benchmark("toy") == results(bert=0.7, crf=0.6)
 
 
-@pytest.mark.parametrize("name", [name for name, spec in make_tables.SPECS.items() if "tracks" in spec])
-def test_the_tracks_of_a_table_have_one_test_set_and_only_declared_reruns_in_common(name):
-    tracks = [make_tables.read_track(track) for track in make_tables.SPECS[name]["tracks"]]
-    assert len({(track["data"]["documents"], track["data"]["words"]) for track in tracks}) == 1
-    names = [system for track in tracks for system in track["systems"]]
+@pytest.mark.parametrize("name", [name for name, spec in make_tables.SPECS.items() if "benchmarks" in spec])
+def test_the_benchmarks_of_a_table_have_one_test_set_and_only_declared_reruns_in_common(name):
+    spec = make_tables.SPECS[name]
+    benchmarks = [make_tables.read_benchmark(benchmark) for benchmark in spec["benchmarks"]]
+    assert len({(benchmark["data"]["documents"], benchmark["data"]["words"]) for benchmark in benchmarks}) == 1
+    names = [system for benchmark in benchmarks for system in benchmark["systems"]]
     rerun = {system for system in names if names.count(system) > 1}
-    assert rerun == set(make_tables.SPECS[name].get("rerun", ()))
-    shown = make_tables.read_tracks(make_tables.SPECS[name])["systems"]
-    assert all(shown[system] == tracks[-1]["systems"][system] for system in rerun)
+    assert rerun == set(spec.get("rerun", ()))
+    shown = {row[0]: row[1] for row in make_tables.slot_table(spec).rows}
+    assert shown.keys() == set(names)
+    assert all(shown[system] == score_cell(benchmarks[-1]["systems"][system], "slot/macro/f1") for system in rerun)
 
 
 def test_a_cut_encoder_keeps_the_lowest_layers_and_the_head(tmp_path):
