@@ -63,7 +63,9 @@ def paper_table(spec: dict[str, Any]) -> Table:
 
 def make_table(spec: dict[str, Any]) -> str:
     if "shares" in spec:
-        return f"{curve_table(read_shares(spec), spec['configs']).markdown()}\n![{spec['caption']}](../{spec['plot']})\n"
+        return (
+            f"{curve_table(read_shares(spec), spec['configs']).markdown()}\n![{spec['caption']}](../{spec['plot']})\n"
+        )
     return (slot_table(spec) if "benchmarks" in spec else paper_table(spec)).markdown()
 
 
