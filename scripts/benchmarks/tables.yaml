@@ -47,6 +47,7 @@ tables:
       zh-adr: zh-adr/zh-adr
       bilstm-crf: zh-adr/bilstm-crf
       crf: zh-adr/crf
+      dictionary: zh-adr/dictionary
 
   radicals:
     columns: {F1: span/micro/f1}
@@ -70,7 +71,8 @@ tables:
       SpERT, ten folds: [about 0.89, about 0.79, null]
     ours:
       relations-joint: ade-bert/relations-joint
-      relations-sequential: ade-sequential/relations-sequential
+      relations-joint, MiniLM: ade/relations-joint
+      relations-sequential, MiniLM: ade-sequential/relations-sequential
 
   rudrec:
     columns: {F1: span/micro/f1}
