@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 
-from medslot.directions.dose import Context
+from medslot.directions.amounts import Context
 from medslot.directions.steps import read_steps
 from medslot.document import Medication, Step
 from medslot.languages.drugs import identify
@@ -74,11 +74,10 @@ def read_medication(medication: Medication, text: str, taken: Offsets = (), as_n
         done = max(done, end)
     parts.append(_between(text, done, -1, taken))
     concept = medication.concept or identify(name.text)
-    is_judged = any(span.role for span in dosing)
     ingredients = concept.ingredients if concept else ()
     if _JOINED.match(text, max(name.start - 2, 0), name.start):
         ingredients = ("", "")  # The name may be only the end of a combination's.
-    context = Context(ingredients, True, True, is_judged, as_needed)
+    context = Context(ingredients, True, "judged" if any(span.role for span in dosing) else "note", as_needed)
     return list(read_steps("".join(parts).strip(), context))
 
 

@@ -1,324 +1,158 @@
-"""The readers that a grammar's rules name. Each turns the words that its rule took into phrases."""
+"""The readers that a grammar's rules name. Each turns groups of words into one phrase."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import cache
 from math import nan
 
-from medslot.languages.lexicon import lexicon
+from medslot.languages.lexicon import lexicon, read_data
 from medslot.languages.words import MASK, Word
 
-Words = list[Word]
-Reader = Callable[[Words], Words]
-
-MADE_KINDS = ("spelt", "range", "ratio", "days", "count", "unsure")
-JOINED_BY_TO = (0.0,)
-AMOUNTS = frozenset(["measure", "strength", "count", "bare", "stray", "day_total", "rate", "ratio", "concentration"])
-UNSURE, IRREGULAR = Word("unsure"), Word("irregular")
-_NUMBERS = frozenset(["few", "number", "spelt", "fraction", "roman", "mask", "range", "ratio", "ordinal", "repeats"])
-_PERIODS = frozenset(["period", "daily", "adverb", "hourly"])
-_NAMED = frozenset(["unit", "ng", "form", "inhalation", "device", "doses"])
-_DAYS_BY_DENOMINATOR = {7: 1, 52: 7, 12: 30}  # 5/7 is five days, 2/52 two weeks and 3/12 three months.
-_ONE = Word("spelt", "", 1.0, 1.0)
-READERS: dict[str, Reader] = {}
+Words = Sequence[Word]
+GRAMMAR = read_data("grammar")
+UNSURE, IRREGULAR, NOTHING = Word("unsure"), Word("irregular"), Word("filler")
+_DAYS_BY_DENOMINATOR = {7.0: 1, 52.0: 7, 12.0: 30}  # 5/7 is five days, 2/52 two weeks and 3/12 three months.
 
 
-def _reader(function: Reader) -> Reader:
-    READERS[function.__name__.strip("_")] = function
-    return function
+@cache
+def kinds_in(part: str) -> frozenset[str]:
+    """Return the kinds that a part of the grammar lists."""
+    listed = GRAMMAR["parts"].get(part)
+    return frozenset().union(*map(kinds_in, listed.split("|"))) if listed else frozenset([part])
 
 
-def _phrase(kind: str, words: Words, name: str = "") -> Word:
+def _all(words: Words, part: str) -> list[Word]:
+    return [word for word in words if word.kind in kinds_in(part)]
+
+
+def phrase(words: Words, kind: str = "") -> Word:
     """The words' numbers as one range, or else 1, with their first unit or form."""
-    numbers = [word for word in words if word.kind in _NUMBERS] or [_ONE]
-    name = name or next((word.name for word in words if word.kind in _NAMED), "")
-    return Word(kind, name, numbers[0].low, numbers[-1].high)
+    numbers = [MASK] if kind == "mask" else _all(words, "NUMBERED") or [Word("", "", 1.0, 1.0)]
+    low, high, name = numbers[0].low, numbers[-1].high, next((word.name for word in _all(words, "NAMED")), "")
+    joiners = [word.joiner or word.kind for word in words if word.joiner or word.kind in ("to", "dash", "and")]
+    return Word(kind, name, low, high, joiner=joiners[0] if joiners and low != high else "")
 
 
-def _exactly(kind: str, value: float, name: str = "") -> Word:
-    return Word(kind, name, value, value)
+def repeated(first: Words, second: Words) -> Word:
+    return first[0]._replace(kind="spelt") if first[0].low == second[0].low else MASK
 
 
-def _hours(words: Words) -> float:
-    return next((word.low for word in reversed(words) if word.kind in _PERIODS), 24.0)
+def slashed(words: Words) -> Word:
+    top, bottom, *more = parts = tuple(word.low for word in words[::2])
+    if not more and top in (1, 2, 3) and top < bottom <= 4:
+        return Word("glyph", "", top / bottom, top / bottom)
+    days = nan if more else top * _DAYS_BY_DENOMINATOR.get(bottom, nan)
+    return Word("days" if days >= 0 else "ratio", "", days, days, parts)
 
 
-def _unslashed(words: Words) -> Words:
-    """Before "times" or "hours", 3/4 is three or four."""
-    return [Word("range", "", w.parts[0], w.parts[-1]) if w.parts and w.parts[0] > 1 else w for w in words]
-
-
-def _every(low: float, high: float, name: str = "interval") -> Word:
-    return Word("frequency", name, 24 / high, 24 / low, (low, high)) if 0 < low <= high else IRREGULAR
-
-
-def is_volume(unit: str) -> bool:
-    return lexicon().size(unit)[1] in ("mL", "ounce")
-
-
-def fixed(rule: dict[str, str]) -> Reader:
-    return lambda words: [] if rule["kind"] == "filler" else [_phrase(rule["kind"], words, rule.get("name", ""))]
-
-
-READERS["last"] = lambda words: words[-1:]
-READERS["unknown_number"] = lambda words: [MASK]
-READERS["clock"] = lambda words: [Word("clock", "", words[0].low * 100 + words[2].low)]
-READERS["repeated_number"] = lambda words: [words[0]._replace(kind="spelt") if words[0].low == words[2].low else MASK]
-READERS["day_total"] = lambda words: [_measure(words)[0]._replace(kind="day_total")]
-READERS["whole_concentration"] = lambda words: _concentration([*words[:-3], Word("in"), *words[-2:]])
-READERS["multiplier"] = lambda words: [_phrase("count", words)]
-READERS["routes"] = lambda words: words[:1] if words[0] == words[-1] else [Word("route")]
-READERS["once"] = lambda words: [] if words[0].low == 1 else [Word("frequency", "times", words[0].low, words[0].low)]
-READERS["pack"] = lambda words: [] if words[-1].name == "g" and words[-2].low >= 15 else _measure(words)
-READERS["container"] = lambda words: [] if words[-2].name in ("g", "mL", "ounce") else _measure(words)
-READERS["diluent"] = lambda words: _measure(words) if _is_drug_amount(words) else []
-READERS["window"] = lambda words: [Word("window", words[0].kind, _phrase("", words).high * _hours(words))]
-READERS["rest"] = lambda words: [Word("rest", "", _phrase("", words).low * _hours(words) / 24)] * (_hours(words) > 1)
-READERS["loose_frequency"] = lambda words: [_once_per(words)[0]._replace(kind="loose")]
-READERS["count_and_fraction"] = lambda w: [_exactly("count", (w[0].low or 1) + w[-1].low, w[1].name)]
-READERS["mixed_number"] = lambda w: [_exactly("fraction", w[0].low + _slashed(w[-3:])[0].low)]
-
-
-def _is_drug_amount(words: Words) -> bool:
-    return any(word.kind == "unit" and not is_volume(word.name) for word in words)
-
-
-@_reader
-def _schedule(words: Words) -> Words:
-    """1-0-2 is one in the morning and two at night."""
-    times = ["morning", "noon", *["evening"] * (len(words) > 5), "night"]
-    slots = [(word.low, time) for word, time in zip(words[::2], times, strict=True) if word.low]
-    return [w for count, time in slots for w in (Word("count", "", count, count), Word("time", time))] or [UNSURE]
-
-
-@_reader
-def _slashed(words: Words) -> Words:
-    top, bottom, *_ = parts = tuple(word.low for word in words[::2])
-    if len(parts) == 2 and top in (1, 2, 3) and top < bottom <= 4:
-        return [Word("fraction", "", top / bottom, top / bottom, parts)]
-    if len(parts) == 2 and bottom in _DAYS_BY_DENOMINATOR:
-        return [_exactly("days", top * _DAYS_BY_DENOMINATOR[int(bottom)])._replace(parts=parts)]
-    return [Word("ratio", "", nan, nan, parts)]
-
-
-@_reader
-def _spelt_number(words: Words) -> Words:
+def spelt(words: Words) -> Word:
     total, group, place = 0.0, 0.0, 1.0
     for word in words:
         if word.kind in ("scale", "thousands"):
             group = (group or 1) * word.low
             total, group = (total + group, 0.0) if word.low > 100 else (total, group)
         else:
-            place = place / 10 if place < 1 else 1.0
-            group += word.low * place * (10 if place < 1 else 1)
-            place = 0.1 if word.kind == "point" else place
-    return [Word("spelt" if total + group <= 12 else "number", "", total + group, total + group)]
+            group += (word.low or word.kind == "article") * place
+            place = 0.1 if word.kind == "point" else place / 10 if place < 1 else 1.0
+    return Word("spelt" if total + group <= 12 else "number", phrase(words).name, total + group, total + group)
 
 
-@_reader
-def _range(words: Words) -> Words:
-    """A range is named by what joins it: "10 to 20" may be a change, and "5-325" a combination."""
-    return [_phrase("range", words, words[-2].kind)]
+def measure(words: Words) -> Word:
+    """The ends of "5-10 mg" are kept as `parts`, since it may be a combination, as "5-325 mg" is."""
+    amount, units = phrase(words, "measure"), [word.name for word in _all(words, "UNIT")]
+    (size, base), (last_size, last_base) = lexicon().size(units[0]), lexicon().size(units[-1])
+    ends = (amount.low, amount.high) if amount.joiner == "dash" else ()
+    if ends and not amount.low <= amount.high <= 10 * amount.low:
+        return Word("ratio", units[0] if units[0] == units[-1] else "", parts=ends)
+    high = round(amount.high * last_size / size, 9) if base == last_base else nan
+    name = "/".join(dict.fromkeys([units[0], *(word.name for word in words if word.kind in ("body", "period"))]))
+    return amount._replace(name=name, high=high, parts=ends)
 
 
-@_reader
-def _measure(words: Words) -> Words:
-    cut = next(place for place in range(len(words) - 1, -1, -1) if words[place].kind in ("unit", "ng")) + 1
-    amount, tail = _phrase("measure", words[:cut]), words[cut:]
-    if cut > 2 or words[0].kind == "range":
-        joiner = next((w.name if w.kind == "range" else w.kind for w in words if w.kind in ("range", "to", "dash")), "")
-        units = [word.name for word in words if word.kind in ("unit", "ng")]
-        if joiner == "dash" and not amount.low <= amount.high <= 10 * amount.low:
-            return [Word("ratio", units[0] if units[0] == units[-1] else "", parts=(amount.low, amount.high))]
-        if units[0] != units[-1]:
-            (size, base), (last_size, last_base) = lexicon().size(units[0]), lexicon().size(units[-1])
-            amount = amount._replace(high=amount.high * last_size / size if base == last_base else nan)
-        amount = amount._replace(parts={"to": JOINED_BY_TO, "dash": (amount.low, amount.high)}.get(joiner, ()))
-    if not tail:
-        return [amount]
-    amount = amount._replace(name="/".join([amount.name, *(word.name for word in tail if word.kind == "body")]))
-    if tail[-1].kind != "period":
-        return [amount]
-    hours = _phrase("", tail).low * _hours(tail)
-    if hours == 24 and (tail[-2].kind not in ("per", "article") or "/" in amount.name):
-        return [amount._replace(kind="day_total")]
-    if hours >= 24 and tail[-2].kind in ("per", "article"):
-        return [amount, _every(hours, hours, "per")]
-    return [amount._replace(kind="rate", name=f"{amount.name}/{tail[-1].name}") if hours == tail[-1].low else UNSURE]
+def combination(words: Words) -> Word:
+    units = {word.name for word in _all(words, "UNIT")}
+    parts = words[0].parts or tuple(word.low for word in _all(words, "NUMBERED"))
+    return Word("ratio", units.pop() if len(units) == 1 else "?", parts=parts)
 
 
-@_reader
-def _strength(words: Words) -> Words:
-    (amount,) = _measure(words)
-    strength = amount._replace(kind="strength") if amount.kind == "measure" else amount
-    each = words[-1].kind in ("form", "inhalation", "doses")
-    if each and words[-2].kind in _NUMBERS and words[-2].low != 1:
-        return [UNSURE]
-    return [strength, Word("form", words[-1].name)] if each else [strength]
+def concentration(contents: Words, container: Words) -> Word:
+    """The amount in 1 mL."""
+    amount, volume = measure(contents), phrase(container)
+    if amount.low != amount.high or amount.parts or not volume.low:
+        return Word("ratio", "?")
+    return Word("concentration", amount.name, amount.low / volume.low / lexicon().size(volume.name)[0])
 
 
-@_reader
-def _combination(words: Words) -> Words:
-    units = {word.name for word in words if word.kind in ("unit", "ng")}
-    parts = words[0].parts or tuple(word.low for word in words if word.kind in _NUMBERS)
-    return [Word("ratio", units.pop() if len(units) == 1 and not is_volume(words[-1].name) else "?", parts=parts)]
+def result(words: Words, step: Words = ()) -> Word:
+    """The 20 of "increase 10 to 20 mg". After a `step`, as in "by 2 to 4 units", a near end is only another step."""
+    return UNSURE if step and words[0].high <= 3 * words[0].low else words[0]._replace(low=words[0].high, joiner="")
 
 
-@_reader
-def _concentration(words: Words) -> Words:
-    """`low` is the amount in 1 mL, and `high` is the whole amount of "1 g in 100 mL"."""
-    cut = max(place for place, word in enumerate(words) if word.kind in ("slash", "per", "in"))
-    (amount,), volume = _measure(words[:cut]), _phrase("", words[cut:])
-    if not is_volume(volume.name):
-        is_pair = words[cut + 1].kind in _NUMBERS
-        return [
-            Word("ratio", amount.name if amount.name == volume.name else "?", parts=(amount.low, volume.low))
-        ] * is_pair
-    if amount.parts or not volume.low:
-        return [Word("ratio", "?")]
-    if is_volume(amount.name):
-        return [amount] if words[cut].kind == "in" else []
-    per_ml = amount.low / volume.low / lexicon().size(volume.name)[0]
-    return [Word("concentration", amount.name, per_ml, amount.low if words[cut].kind == "in" else 0.0)]
+def hours(words: Words) -> Word:
+    span, sizes = phrase(words), [w.low for w in _all(words, "LENGTH")] or [168 if _all(words, "WEEKLY") else 24]
+    return Word("window", "", span.low * sizes[0], span.high * sizes[-1])
 
 
-@_reader
-def _count(words: Words) -> Words:
-    routes = [Word("route", "inhaled") if word.kind == "inhalation" else word for word in words]
-    count = _phrase("count", words)._replace(parts=JOINED_BY_TO * (words[0].name == "to"))
-    return [count, *(word for word in routes if word.kind == "route")]
+def days(words: Words) -> Word:
+    span = hours(words)
+    return Word("duration", "", span.low / 24, span.high / 24) if span.high >= 24 else NOTHING
 
 
-@_reader
-def _bare(words: Words) -> Words:
-    """Digits may be a strength with no unit, as in "losartan 50 daily". Words and fractions count."""
-    (word,) = words
-    kind = "bare" if word.kind in ("few", "number") or (word.kind == "range" and word.high > 4) else "count"
-    return [Word(kind, "", word.low, word.high, JOINED_BY_TO * (word.name == "to"))]
+def numbered_days(period: Words, numbers: Words) -> Word:
+    span = phrase(numbers)
+    length = (span.high - span.low + 1) * hours(period).low / 24
+    return IRREGULAR if span.joiner == "and" and length != 2 else Word("duration", "", length, length)
 
 
-@_reader
-def _times(words: Words) -> Words:
-    cut = max((place for place, word in enumerate(words) if word.kind in ("times", "x", "repeats")), default=0) + 1
-    cut = 2 if words[0].kind in ("x", "times") else cut
-    times, span = _phrase("", _unslashed(words[:cut])), _phrase("", words[cut:])
-    low, high = span.low * _hours(words), span.high * _hours(words)
-    routes = [word for word in words if word.kind == "route"]
-    if times.high == 1:
-        return [_every(low, high, "times" if low == 24 else "interval"), *routes]
-    is_sound = 1 <= times.low <= times.high and 24 <= low <= high
-    return [
-        Word("frequency", "times", times.low * 24 / high, times.high * 24 / low) if is_sound else IRREGULAR,
-        *routes,
-    ]
+def cycle(on: Words, period: Words) -> Word:
+    """A period that is no longer than the days on is the time between doses: "for 3 months every 4 weeks"."""
+    return interval(period) if hours(on).high >= hours(period).low else days(period)._replace(kind="cycle")
 
 
-@_reader
-def _interval(words: Words) -> Words:
-    span, hours = _phrase("", _unslashed(words)), _hours(words)
-    first = next(word.low for word in words if word.kind in _PERIODS)
-    return [_every(span.low * first, span.high * hours, "daily" if span.high * hours == 24 else "interval")]
+def _every(low: float, high: float) -> Word:
+    name = "interval" if low < 24 else "daily" if high == 24 else "spaced"
+    return Word("frequency", name, 24 / high, 24 / low, (low, high)) if 0 < low <= high else IRREGULAR
 
 
-@_reader
-def _every_other(words: Words) -> Words:
-    span, hours = _phrase("", words), 168 if words[-1].kind in ("weekday", "weekdays") else _hours(words)
-    return [_every(span.low * hours, span.high * hours), *words[-1:] * (words[-1].kind != "period")]
+def interval(words: Words) -> Word:
+    return _every(*hours(words)[2:4])
 
 
-@_reader
-def _bare_hours(words: Words) -> Words:
-    span = _phrase("", words)
-    if words[-1].kind == "period" and words[-1].low != 1:
-        return _duration(words)
-    return [_every(span.low, span.high) if span.high <= 12 or span.high in (24, 48, 72) else IRREGULAR]
+def times(count: Words, period: Words) -> Word:
+    number, span = count[0] if count[0].kind in ("per_day", "per_week") else phrase(count), hours(period)
+    if 0 < number.high <= 1 and span.high != 24 * number.high:
+        return _every(span.low / number.high, span.high / number.high)
+    if not (1 <= number.low <= number.high and 24 <= span.low <= span.high):
+        return IRREGULAR
+    return Word("frequency", "times", number.low * 24 / span.high, number.high * 24 / span.low)
 
 
-@_reader
-def _once_per(words: Words) -> Words:
-    if words[0].kind in ("per_day", "per_week"):
-        per_day = words[0].low / (7 if words[0].kind == "per_week" else 1)
-        return [_every(24 / per_day, 24 / per_day) if per_day == 0.5 else Word("frequency", "times", per_day, per_day)]
-    hours = _phrase("", words).low * _hours(words)
-    return [_every(hours, hours, "per" if len(words) > 1 else "daily" if hours == 24 else "adverb")]
+def between(words: Words) -> Word:
+    """Two frequencies as one range: "daily or bid"."""
+    low, high = min(words[0].low, words[-1].low), max(words[0].high, words[-1].high)
+    is_interval = {words[0].name, words[-1].name} <= {"interval", "spaced"}
+    return _every(24 / high, 24 / low) if is_interval else Word("frequency", "times", low, high, (24 / high, 24 / low))
 
 
-@_reader
-def _numbered_adverb(words: Words) -> Words:
-    return [_phrase("count", words), *_once_per(words[1:])] if words[0].low == 1 else [UNSURE, IRREGULAR]
+def weekdays(words: Words) -> Word:
+    week = list(lexicon().spellings("weekday"))
+    first, last = week.index(words[0].name), week.index(words[-1].name)
+    return Word("weekdays", " ".join((week * 2)[first : first + (last - first) % 7 + 1]))
 
 
-@_reader
-def _days_on(words: Words) -> Words:
-    """Days of each week thin out a daily dose. Days of a longer period are a cycle."""
-    cut = next(place for place, word in enumerate(words) if word.kind in ("period", "time")) + 1
-    on, length = _duration(words[:cut]), _phrase("", words[cut:]).low * _hours(words[cut:]) / 24
-    times = [word for word in words if word.kind == "time"]
-    if on and on[0].high >= length:
-        return [*on, *times, _every(length * 24, length * 24)]
-    if on and length == 7:
-        return [Word("days_on", "", on[0].low / 7, on[0].high / 7), *times]
-    return [*on, Word("cycle", "", length), *times] if on else []
-
-
-@_reader
-def _duration(words: Words) -> Words:
-    span = words[-1] if words[-1].kind == "days" else _phrase("", words)
-    low, high = span.low * _hours(words) / 24, span.high * _hours(words) / 24
-    return [] if high < 1 else [Word("duration", "", low, high)]
-
-
-@_reader
-def _moment(words: Words) -> Words:
-    """Only with "for" is a time before an event a duration: "for 3 days before surgery"."""
-    if words[0].kind == "article" and words[-1].low == 24:
-        return _once_per(words)
-    return _duration(words) if words[0].kind in ("for", "x") and words[-1].kind != "offset" else []
-
-
-@_reader
-def _numbered_days(words: Words) -> Words:
-    span = _phrase("", words)
-    days = (span.high - span.low + 1) * _hours(words) / 24
-    if words[-1].kind in ("days", "ratio") or (len(words) > 2 and words[2].kind == "and" and days != 2):
-        return [] if len(words) == 2 else [IRREGULAR]
-    return [Word("duration", "numbered" if words[0].kind == "period" else "", days, days)] * (days >= 1)
-
-
-@_reader
-def _cycle(words: Words) -> Words:
-    *on, length = (word for word in words if word.kind in _NUMBERS)
-    days = on[-1].high - on[0].low + 1
-    if days == 1 and words[-1].kind not in ("period", "reading"):
-        return []  # "Day 2 of 5" is how far a course has come.
-    return [Word("duration", "", days, days), Word("cycle", "", length.low * _hours(words) / 24)]
-
-
-@_reader
-def _doses(words: Words) -> Words:
-    return [_phrase("doses", words, words[0].kind)]
-
-
-@_reader
-def _repeats(words: Words) -> Words:
-    """The 4 of "81 mg x 4" may be tablets or doses."""
-    return _doses(words) if words[-1].low == 1 else [_phrase("repeats", words)]
-
-
-@_reader
-def _weekdays(words: Words) -> Words:
-    week, days = list(lexicon().spellings("weekday")), [word.name for word in words if word.name]
-    if len(days) == 2:
-        first = week.index(days[0])
-        days = (week * 2)[first : first + (week.index(days[1]) - first) % 7 + 1]
-    return [Word("weekdays", " ".join(days))]
-
-
-@_reader
-def _clock_times(words: Words) -> Words:
-    times = []
+def clocks(words: Words) -> Word:
+    names = []
     for place, word in enumerate(words):
         if word.kind in ("clock", "few", "number", "spelt"):
             half = next((other.name for other in words[place + 1 : place + 3] if other.kind == "meridiem"), "")
-            hour, minute = divmod(word.low, 100) if word.low > 24 or word.kind == "clock" else (word.low, 0)
+            digits = word.low * 100 + word.high * bool(word.name) if word.name or word.low <= 24 else word.low
+            hour, minute = divmod(digits, 100)
             hour = hour % 12 + 12 * (half != "morning") if half else hour
-            times += [Word("and"), Word("clock", f"{hour:02.0f}:{minute:02.0f}")] * (hour <= 24 and minute < 60)
-    return times[1:]
+            names += [f"{hour:02.0f}:{minute:02.0f}"] * (hour <= 24 and minute < 60)
+    return Word("clock", " ".join(names)) if names else NOTHING
+
+
+def maximum(value: Words, period: Words, cue: Words) -> Word:
+    """`high` is the amount, and `low` the hours that it holds for, or 0."""
+    unstated = 24.0 if value[0].kind == "day_total" else cue[0].low
+    length = (period[0].parts or [period[0].high * (period[0].kind == "window")])[0] if period else unstated
+    return Word("maximum", "dose" if value[0].kind == "doses" else value[0].name, length, value[0].high)

@@ -18,6 +18,8 @@ class Word(NamedTuple):
     low: float = 0.0
     high: float = 0.0
     parts: tuple[float, ...] = ()
+    joiner: str = ""
+    """The kind of word between the ends of a range: "10 to 20" may be a change, and "5-325" a combination."""
 
 
 # Characters that no text holds, with which a caller marks a drug's name, a maximum, prose that it left out,
@@ -44,7 +46,7 @@ _RANGES = {(kind, kind) for kind in ("numeral", "tens", "fraction", "roman", "re
 _RANGES |= {("fraction", "numeral"), ("daily", "per_day"), ("od", "per_day"), ("period", "every")}
 _SHORTEST_RESPELT, _LONGEST_WORD, _LONGEST_NUMBER = 5, 24, 12
 
-_DOTTED = re.compile(r"(?<![^\W\d_])[^\W\d_](?:\.[^\W\d_](?![^\W\d_]))*\.(?!\.)|(?<![^\W\d_])(?:[^\W\d_]\.)+[^\W\d_]\b")
+_DOTTED = re.compile(r"(?<![^\W\d_])(?:(?:[^\W\d_]\.)+[^\W\d_]\b(?!\.)|[^\W\d_](?:\.[^\W\d_](?![^\W\d_]))*\.(?!\.))")
 # A decimal comma, a point that may mark thousands or end a sentence, and a de-identifier's brackets.
 _TWO_READINGS = re.compile(
     r"(?:\d+,\d\d?(?!\d)|\b0,\d+|\d+\.000(?!\d)|\d+(?:\.\d+){2,}|(?<=[a-z]{2})\.\d+)[\d,.]*(?<![,.])"

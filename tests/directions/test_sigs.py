@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medslot.directions import read_direction
-from medslot.directions.grammar import kinds_of, passes
+from medslot.directions.grammar import kinds_of, passes, run
 from medslot.document import Amount
-from medslot.languages.words import NAME_MARK, read_words
+from medslot.languages.words import NAME_MARK, OMITTED_MARK, read_words
 from tests.clinical.prescriptions import describe
 
 LINES = Path(__file__).with_name("sigs.txt").read_text(encoding="utf-8").splitlines()
@@ -152,13 +152,16 @@ def test_a_maximum_with_no_unit_counts_what_the_dose_counts():
     assert [read_direction(f"1-2 q4h, max {most} a day")[0].daily_dose_high for most in ("6", "3 doses")] == [6, 6]
 
 
-def test_each_rule_of_the_grammar_takes_its_example():
-    for number, rules in enumerate(passes()):
+@pytest.mark.parametrize("setting", ["label", "note", "judged"])
+def test_each_rule_of_the_grammar_takes_its_example(setting):
+    missed, in_turn = [], passes("phrases") + passes("clauses", setting)
+    for number, rules in enumerate(in_turn):
         for place, rule in enumerate(rules.rules):
-            words, places = read_words(rule["example"].replace("NAME", NAME_MARK).split())
-            for earlier in passes()[:number]:
-                earlier.apply(words, places)
-            assert place in [used for *_, used in rules.matches(kinds_of(words))], rule["example"]
+            words, places = read_words(rule["example"].replace("NAME", NAME_MARK).replace("OLD", OMITTED_MARK).split())
+            run(in_turn[:number], words, places)
+            if place not in [used for _, _, used, _ in rules.matches(kinds_of(words))]:
+                missed.append(rule["example"])
+    assert missed == []
 
 
 @given(st.lists(st.text(max_size=30), max_size=20))

@@ -56,9 +56,11 @@ meridiem:
   morning: am
   evening: pm
 oclock: o'clock, oclock
-meals: >-
-  meals, each meal, every meal, each main meal, mealtimes, meal times, mealtime, ac, qac, pc, qpc, before each meal
-meals_and_night: achs, qachs, ac/hs, ac hs
+meals:
+  morning noon evening: >-
+    meals, each meal, every meal, each main meal, mealtimes, meal times, mealtime, ac, qac, pc, qpc, before each meal
+meals_and_night:
+  morning noon evening night: achs, qachs, ac/hs, ac hs
 weekday:
   mon: monday, mon
   tue: tuesday, tue, tues
