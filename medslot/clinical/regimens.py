@@ -29,12 +29,12 @@ _NEXT_WORD = re.compile(r" [^\W\d]")
 _JOINED = re.compile(r"[^\W\d][-/]")
 _NUMBERS = frozenset(["few", "number", "numeral", "fraction", "glyph", "mask"])
 _NEEDS_NEXT = frozenset(["on", "slash", "adverb", "daily", "every"])
-_IDLE = frozenset(["filler", "comma", "stop", "and", "with", "article", "in", "at", "of", "to", "for", "roman"])
+_IDLE = frozenset(["filler", "comma", "stop", "and", "with", "article", "in", "at", "of", "to", "for", "roman", "star"])
 _BEFORE_PROSE = _IDLE - {"at"}
 _LOOSE = {("number", True), ("damage", True), ("damage", False)}
 # A run of words before a span starts at one of these, since what comes earlier may be another drug's.
 _OPENERS = frozenset(["take", "change", "changing", "swap", "limit", "up_to", "from", "by", "maybe", "never", "total"])
-_OPENERS |= {"quantity", "numeral", "fraction", "glyph", "if"}
+_OPENERS |= {"quantity", "numeral", "fraction", "glyph", "if", "step"}
 
 
 def read_medications(medications: Sequence[Medication], text: str) -> list[list[Step]]:
@@ -63,14 +63,7 @@ def read_medication(medication: Medication, text: str, taken: Offsets = (), as_n
                 f" {mark_name(name.text)} {'_' * text.startswith('.', end) * text[end + 1 : end + 2].isdigit()}"
             )
         elif end > done:
-            words = text[max(start, done) : end]
-            parts.append(
-                words
-                if role in ("", "dose")
-                else f" {LIMIT_MARK} {words}"
-                if role == "maximum"
-                else f" {OMITTED_MARK} "
-            )
+            parts.append(_in_role(text[max(start, done) : end], role))
         done = max(done, end)
     parts.append(_between(text, done, -1, taken))
     concept = medication.concept or identify(name.text)
@@ -79,6 +72,14 @@ def read_medication(medication: Medication, text: str, taken: Offsets = (), as_n
         ingredients = ("", "")  # The name may be only the end of a combination's.
     context = Context(ingredients, True, "judged" if any(span.role for span in dosing) else "note", as_needed)
     return list(read_steps("".join(parts).strip(), context))
+
+
+def _in_role(words: str, role: str) -> str:
+    """Return what is read of a span. Of one that is not the regimen, only a last "to" is, as in "from 10 to"."""
+    if role in ("", "dose", "maximum"):
+        return f" {LIMIT_MARK} {words}" if role == "maximum" else words
+    last = [word for word in words.split()[-1:] if read_chunk(word)[0][1].kind == "to"]
+    return " ".join(["", OMITTED_MARK, *last, ""])
 
 
 def _between(text: str, start: int, end: int, taken: Offsets) -> str:

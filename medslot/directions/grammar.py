@@ -10,7 +10,7 @@ from medslot.languages.lexicon import lexicon
 from medslot.languages.words import UNLISTED_KINDS, Word
 
 _KIND = re.compile(r"[A-Za-z_]+(?:=\w+)?")
-_TERM = re.compile(r"(\w*)(?:\(([\d, ]+)\))?(?: as )?(\w*)=?(\S*)")
+_TERM = re.compile(r"(\w*)(?:\(([\d, ]+)\))?(?: as )?(\w*)=?(.*)")
 Groups = tuple[tuple[int, int], ...]
 
 

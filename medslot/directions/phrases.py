@@ -84,7 +84,8 @@ def concentration(contents: Words, container: Words) -> Word:
 
 def result(words: Words, step: Words = ()) -> Word:
     """The 20 of "increase 10 to 20 mg". After a `step`, as in "by 2 to 4 units", a near end is only another step."""
-    return UNSURE if step and words[0].high <= 3 * words[0].low else words[0]._replace(low=words[0].high, joiner="")
+    is_step = step and words[0].high <= 3 * words[0].low
+    return Word("step") if is_step else words[0]._replace(low=words[0].high, joiner="")
 
 
 def hours(words: Words) -> Word:

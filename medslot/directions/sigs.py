@@ -36,7 +36,8 @@ def _with_name(text: str) -> tuple[str, Context]:
     """Mark the drug, if the first words that the lexicon lacks are one, and no "with" or "for" comes before them."""
     chunks = text.split()
     for start, chunk in enumerate(chunks):
-        if not is_known(chunk):
+        kinds = {word.kind for _, word in read_chunk(chunk)}
+        if not is_known(chunk) and "damage" not in kinds:
             name = [chunk, *takewhile(lambda word: word[0].isalpha(), chunks[start + 1 : start + _LONGEST_NAME])]
             for length in range(len(name), 0, -1):
                 ends_well = length == 1 or not is_known(name[length - 1]) or len(name[length - 1]) == 1
@@ -44,6 +45,6 @@ def _with_name(text: str) -> tuple[str, Context]:
                     chunks[start : start + length] = [mark_name(words)]
                     return " ".join(chunks), Context(concept.ingredients, is_named=True)
             return text, Context(is_named=start == 0 and len(chunks) > 1 and chunks[1][0].isdigit())
-        if any(word.kind not in kinds_in("BEFORE_A_NAME") for _, word in read_chunk(chunk)):
+        if not kinds <= kinds_in("BEFORE_A_NAME"):
             break
     return text, Context()

@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 
 from medslot.document import Concept
 from medslot.errors import FormatError
+from medslot.languages.tokens import TOKEN
 
 Kind = Literal["generic", "brand", "abbreviation", "class", "ambiguous"]
 
 HYPHEN = "-"
-_TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|[-/+&,;]")
+_JOINING_MARKS = frozenset("/+&,;" + HYPHEN)
 _UNWRITTEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff'’®™]")
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _LINE = re.compile(r"([^:]+?)(?: \(([^)]+)\))?(?:: (.+))?")
@@ -51,7 +52,7 @@ class Vocabulary:
                 self._same_word |= dict.fromkeys(line.names, line.head[2:])
             else:
                 self.roles[line.head] = {name.replace(" ", "") for name in line.names}
-        self.joiners = {*self.roles.pop("joiner"), *"/+&,;", HYPHEN}
+        self.joiners = {*self.roles.pop("joiner"), *_JOINING_MARKS}
 
         classes = list(self._lines("drugs_classes.txt"))
         self._parents = {line.head.rstrip("*"): line.brackets for line in classes}
@@ -76,7 +77,8 @@ class Vocabulary:
         if not name.isascii():
             name = unicodedata.normalize("NFKD", _UNWRITTEN.sub("", name))
             name = _DASHES.sub(HYPHEN, _UNWRITTEN.sub("", name))
-        return [self._same_word.get(word, word) for word in _TOKEN.findall(name.casefold().replace("'", ""))]
+        tokens = (token.lstrip(".") for token in TOKEN.findall(name.casefold().replace("'", "")))
+        return [self._same_word.get(token, token) for token in tokens if token[:1].isalnum() or token in _JOINING_MARKS]
 
     def key(self, words: Sequence[str]) -> str:
         """Run words together, so that Z-Pak, Z Pak and Zpak are one name. Numbers stay apart."""

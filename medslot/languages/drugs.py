@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from medslot.document import Concept
 from medslot.languages.drug_lists import HYPHEN, Entry, vocabulary
-from medslot.languages.spelling import Speller
+from medslot.languages.spelling import PLURAL, Speller
 
 __all__ = ["Entry", "drugs_spelt_like", "entries", "generic_names", "identify", "lookup"]
 
@@ -66,11 +66,11 @@ def _identify(name: str) -> Concept | None:
 def _entry(words: Sequence[str]) -> Entry | None:
     known = vocabulary()
     key = known.key(words)
-    return known.by_key.get(key) or (known.by_key.get(key[:-1]) if _is_plural(words[-1]) else None)
+    return known.by_key.get(key) or (known.by_key.get(key.removesuffix(PLURAL)) if _is_plural(words[-1]) else None)
 
 
 def _is_plural(word: str) -> bool:
-    return len(word) > 3 and word.endswith("s")
+    return len(word) > 3 and word.endswith(PLURAL)
 
 
 def _read(words: Sequence[str]) -> Concept | None:
@@ -107,7 +107,7 @@ def _longest(words: Sequence[str]) -> tuple[int, Entry | None]:
     """Return the length of the name or qualifier that the words start with, and the name's entry."""
     for length in range(len(words), 0, -1):
         key = vocabulary().key(words[:length])
-        if key in _qualifiers() or key.removesuffix("s") in _qualifiers():
+        if key in _qualifiers() or key.removesuffix(PLURAL) in _qualifiers():
             return length, None
         if entry := _entry(words[:length]):
             return length, entry

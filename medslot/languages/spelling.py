@@ -8,6 +8,8 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from medslot.languages.lexicon import read_data
+
 _SHORTEST = 6
 # Short names lie close together, so another consonant is more often another name than a slip.
 _SHORTEST_FOR_A_CONSONANT = 8
@@ -15,10 +17,11 @@ _SHORTEST_FOR_TWO_SLIPS = 9
 # Drug names of one class share their ending and differ at the start, so a consonant there may make another drug.
 _DISTINCTIVE_START = 4
 _DOUBLED = re.compile(r"(.)\1")
-_VOWELS = re.compile("[aeiou]")
-_SAME_SOUND = str.maketrans("kz", "cs")
-# In chemistry one letter names another compound: sulfate and sulfite, lactose and lactase, ethyl and methyl.
-_CHEMICAL_ENDING = re.compile(r"(?:at|it|id|os|as)[eao]$")
+_SPELLING = read_data("spelling")
+PLURAL: str = _SPELLING["plural"]
+_VOWELS = re.compile(f"[{_SPELLING['vowels']}]")
+_SAME_SOUND = str.maketrans(_SPELLING["same_sound"])
+_CHEMICAL_ENDING = re.compile(_SPELLING["chemical_ending"])
 
 
 class Candidate(NamedTuple):
@@ -55,7 +58,9 @@ class Speller:
 
 def _simplified(word: str) -> str:
     """Level what writers cannot hear: doubled letters, ph and f, y and i."""
-    return _DOUBLED.sub(r"\1", word.replace("ph", "f").replace("y", "i"))
+    for written, heard in _SPELLING["unheard"].items():
+        word = word.replace(written, heard)
+    return _DOUBLED.sub(r"\1", word)
 
 
 def _is_slip(word: str, other: str, edits: int) -> bool:
@@ -72,7 +77,7 @@ def _is_slip(word: str, other: str, edits: int) -> bool:
     if not same_consonants and max(len(word), len(other)) < _SHORTEST_FOR_A_CONSONANT:
         return False
     if len(written) != len(known):
-        return written.replace("met", "et") != known.replace("met", "et")
+        return written.replace(*_SPELLING["chemical_pair"]) != known.replace(*_SPELLING["chemical_pair"])
     if written[-3:-1] != known[-3:-1] and _CHEMICAL_ENDING.search(written) and _CHEMICAL_ENDING.search(known):
         return False
     return same_consonants or written[:_DISTINCTIVE_START] == known[:_DISTINCTIVE_START]

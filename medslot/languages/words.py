@@ -52,7 +52,7 @@ _TWO_READINGS = re.compile(
     r"(?:\d+,\d\d?(?!\d)|\b0,\d+|\d+\.000(?!\d)|\d+(?:\.\d+){2,}|(?<=[a-z]{2})\.\d+)[\d,.]*(?<![,.])"
     r"|\[\*\*.*|.*\*\*\]|_+"
 )
-_CODE = re.compile(r"(?<![\w/])[a-pr-wyz]\d+(?![.,]\d)")  # B12, or 15 with a letter for its first digit.
+_CODE = re.compile(r"(?<![\w/])([a-z])\d+(?![.,]\d)(?=([a-z]*))")
 
 
 class _Tables(NamedTuple):
@@ -149,9 +149,16 @@ def read_chunk(chunk: str) -> tuple[tuple[str, Word], ...]:
     chunk = re.sub(r"(?<=\d)·(?=\d)", ".", chunk).replace("⁄", "/")
     chunk = re.sub(r"(?<=\d)\.(?=[^\W\d_]\b)", " ", chunk)  # q.3.d.
     chunk = _DOTTED.sub(lambda letters: letters[0].replace(".", "") + " ", chunk)
-    chunk = _CODE.sub(lambda code: code[0] if code[0] == "m2" else GAP_MARK, _TWO_READINGS.sub(" _ ", chunk))
+    chunk = _CODE.sub(_read_code, _TWO_READINGS.sub(" _ ", chunk))
     read = [pair for token in TOKEN.findall(chunk) for pair in _read_token(token)]
     return tuple(pair for index, pair in enumerate(read) if not _is_hyphen(read, index))
+
+
+def _read_code(code: re.Match[str]) -> str:
+    """B12 is no number, nor is 15 with a letter for its first digit. But q6, x7, m2 and t1t are shorthand."""
+    before, after = (_tables().words.get(letters, UNKNOWN).kind for letters in code.groups())
+    is_listed = "" in _tables().phrases.get(code[1], {}).get(code[0][1:], ())
+    return code[0] if before in ("every", "x") or before == after == "device" or is_listed else GAP_MARK
 
 
 def _is_hyphen(read: list[tuple[str, Word]], index: int) -> bool:
@@ -184,7 +191,9 @@ def _pieces(token: str, most: int, before: str = "") -> Iterator[list[str]]:
     for end in range(len(token), 0, -1) if most else ():
         piece, rest = token[:end], token[end:]
         kind = words.get(piece, UNKNOWN).kind
-        if kind not in ("word", "filler") and (end > 1 or kind in ("every", "x", "glyph") or before in ("every", "x")):
+        may_be_a_letter = kind in ("every", "x", "glyph") or before in ("every", "x")
+        may_be_a_letter |= kind == "period" and words.get(rest, UNKNOWN).kind == "prn"
+        if kind not in ("word", "filler") and (end > 1 or may_be_a_letter):
             yield from ([piece, *others] for others in (_pieces(rest, most - 1, kind) if rest else [[]]))
 
 

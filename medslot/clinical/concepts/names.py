@@ -11,18 +11,13 @@ from typing import Any
 import yaml
 
 from medslot.languages.drug_lists import vocabulary
+from medslot.languages.spelling import PLURAL
+from medslot.languages.tokens import TOKEN
 
 Words = tuple[str, ...]
 
-_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|\+")
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
-_SPELT_OUT = str.maketrans(
-    {"α": " alfa ", "β": " beta ", "γ": " gamma ", "κ": " kappa ", "λ": " lambda ", "®": " ", "™": " "}
-)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-# What a name means the same without: the "+" that joins two drugs (but not that of "CD4+"), "vitamin" before
-# "B12", and the Spanish for "antibody" before "anti-".
-_UNSAID = re.compile(r"\+(?=\s?\w)|\bvit(?:amina?s?|\.)? (?=b ?-?\d)|\b(?:anticuerpos?|ac\.?) (?=anti)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +39,19 @@ def fold(name: str) -> str:
 
 def normalise(name: str) -> Words:
     """Return a name's words without case, accents, punctuation, plurals and stop words."""
-    plain = name.casefold().replace("(-)-", "levo ").replace("(−)-", "levo ").replace("(+)-", "dextro ")
+    plain = name.casefold()
+    for sign, word in _source()["spelt_out"].items():
+        plain = plain.replace(sign, f" {word} ")
     if not plain.isascii():
-        plain = _MARKS.sub("", unicodedata.normalize("NFKD", plain.translate(_SPELT_OUT))).casefold()
-    words = _WORD.findall(_DECIMAL_COMMA.sub(".", _UNSAID.sub(" ", plain)))
+        plain = _MARKS.sub("", unicodedata.normalize("NFKD", plain)).casefold()
+    tokens = TOKEN.findall(_DECIMAL_COMMA.sub(".", re.sub(_source()["unsaid"], " ", plain)))
+    words = [token.lstrip(".") for token in tokens if token[-1].isalnum() or token == "+"]
     stop_words = _listed("stop_words")
     if len(words) > 1 and words[-1] in _listed("unsaid_endings"):
         words.pop()
     # A stop word that ends a name is none: "Inderal LA", "anti-La".
     kept = [word for word in words[:-1] if word not in stop_words] + words[-1:]
-    return tuple(word[:-1] if len(word) > 4 and word[-1] == "s" else word for word in kept)
+    return tuple(word.removesuffix(PLURAL) if len(word) > 4 else word for word in kept)
 
 
 def shortenings(words: Words) -> Iterator[Words]:

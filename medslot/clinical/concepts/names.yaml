@@ -4,6 +4,10 @@
 stop_words: of, the, and, with, de, del, la, el, los, las, con
 # Terminologies end a name with these, and notes do not.
 unsaid_endings: anhydrous, monohydrate, dihydrate, trihydrate, hemihydrate, usp
+# What a name means the same without: the "+" that joins two drugs (but not that of "CD4+"), "vitamin" before "B12",
+# and the Spanish for "antibody" before "anti-".
+unsaid: '\+(?=\s?\w)|\bvit(?:amina?s?|\.)? (?=b ?-?\d)|\b(?:anticuerpos?|ac\.?) (?=anti)'
+spelt_out: {(-)-: levo, (−)-: levo, (+)-: dextro, α: alfa, β: beta, γ: gamma, κ: kappa, λ: lambda, ®: "", ™: ""}
 spanish_salts: clorhidrato, sodico, sodica, potasico, potasica, calcico, calcica
 
 # Names of one substance. Any of a line may stand for any other.

@@ -50,7 +50,7 @@ snomed:
 
 # A word that is one letter from one of these, and from no other, is read as it.
 respelt: [tablet, tablets, capsule, capsules, teaspoon, teaspoonful, spoonful, milligrams, micrograms, daily, weekly,
-  hourly, hours, times, every, morning, evening, afternoon, night, nightly, bedtime, breakfast, maximum]
+  hourly, hours, times, every, morning, evening, afternoon, night, nightly, bedtime, breakfast, maximum, once, twice, three, four]
 
 # Of two routes that are named together, the one that is meant: "inhale by mouth".
 narrower_routes:

@@ -2,7 +2,7 @@
 form:
   tablet: tab, tabs, tablet, tablets, tbl, tbls, tblt, tb, tbs, pill, pills, caplet, caplets, tabl
   capsule: cap, caps, capsule, capsules, capsul, softgel, softgels, gelcap, gelcaps, perle, perles
-  puff: puff, puffs, pf, pfs, actuation, actuations, actuat, act, suck, sucks, inhalation(s)
+  puff: puff, puffs, pf, pfs, pff, pffs, actuation, actuations, actuat, act, suck, sucks, inhalation(s)
   drop: drop, drops, gtt, gtts, drp, drps, eyedrop, eyedrops
   spray: spray, sprays, squirt, squirts, spr, sniff, sniffs
   patch: patch, patches, plaster, plasters
@@ -36,11 +36,12 @@ inhalation:
 # Counted after a number, but no form by itself.
 device:
   pump: pump, pumps
-  tablet: t
-  capsule: c
+  tablet: t, ts
+  capsule: c, cs
+  puff: p
 doses:
   dose: dose, doses, dosages, metered dose, metered doses
-container: tube, tubes, jar, tub, box, boxes, canister, inhaler, inhalers, pack, packs, op, kit
+container: tube, tubes, jar, tub, box, boxes, canister, inhaler, inhalers, pack, packs, blister pack, blister packs, op, kit
 # Sold by the gram, so that a large weight beside one is the pack.
 spread: cream, ointment, oint, ung, gel, lotion, paste, foam
 cup: glass, glasses, glassful, cup, cups, tumbler

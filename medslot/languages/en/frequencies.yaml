@@ -1,6 +1,6 @@
 period:
   minute: min, mins, minute, minutes
-  hour: h, hr, hrs, hour, hours, °
+  hour: h, hr, hrs, hour, hours, hous, houres, °
   day: d, day, days, dy, dys
   week: w, wk, wks, week, weeks
   fortnight: fortnight, fortnights
@@ -9,7 +9,7 @@ period:
 hourly:
   hour: hourly, hrly, hly
 daily:
-  day: daily, qd, q d, qday, qdaily, dly, everyday, every single day, daly, dail, dailly, omni die, sid
+  day: daily, qd, q d, qday, qdaily, dly, everyday, aday, perday, every single day, daly, dail, dailly, omni die, sid
 adverb:
   week: weekly, wkly, qw, qwk, qweek, qweekly
   fortnight: fortnightly, qow
@@ -31,9 +31,9 @@ repeats:
   1: once, onc
   2: twice, twise, twce, twic
   3: thrice
-times: time, times, tmes, tims, occasions
+times: time, times, tmes, tims, xs, x's, occasions
 x: x, ×
-every: q, every, each, ea, evry, ev
+every: q, every, each, ea, evry, evey, ev
 single: >-
   stat, now, immediately, straight away, right away, tonight, today, tomorrow, this morning, this evening,
   this afternoon, last night, single dose, a single dose, one single dose, one dose only, once only, one time only,
@@ -94,7 +94,7 @@ irregular: >-
 rest: free, break, rest, gap
 prn: >-
   prn, p r n, sos, as needed, if needed, when needed, as required, when required, if required, as necessary, when necessary,
-  if necessary, as and when required, as and when, pro re nata, on demand, as reqd, as req, when reqd, when req, if reqd,
+  if necessary, as and when required, as and when, pro re nata, on demand, as reqd, as req, as rqd, when rqd, if rqd, prf, when reqd, when req, if reqd,
   if req, as req'd, as nec, if nec, when nec, as need, if need be, where necessary, where required, whenever needed,
   whenever required, whenever necessary, if you need it, when you need it, ad lib
 first_day: first day, 1st day

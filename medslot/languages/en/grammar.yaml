@@ -15,9 +15,9 @@
 kinds: >-
   spelt, range, ratio, days, count, bare, stray, measure, strength, day_total, rate, concentration, contents, frequency,
   loose, window, duration, days_on, later, condition, occasion, maximum, most, new, restated, counted,
-  few=1, spelt=1, range=large, loose=spaced, window=days, repeats=1, count=0, count=1, count=drop, bare=1, form=drop, word=gap, change=order, unit=g, unit=mL, unit=L, unit=teaspoon,
+  few=1, spelt=1, range=large, loose=spaced, window=days, repeats=1, count=0, count=1, count=drop, bare=1, form=drop, word=gap, change=order, unit=g, unit=unit, device=tablet, aside=test, unit=mL, unit=L, unit=teaspoon,
   unit=tablespoon, unit=ounce, period=minute, period=hour, period=day, period=week, adverb=week, meridiem=evening, time=noon,
-  time=afternoon, time=evening, time=night, measure=to, strength=to, day_total=to, rate=to, count=to, bare=to,
+  time=afternoon, time=evening, time=night, measure=mL, measure=to, strength=to, day_total=to, rate=to, count=to, bare=to,
   number=5, number=6, number=7, number=8, number=10, number=12, number=24, number=48, number=52, number=72,
   frequency=interval, frequency=times, frequency=spaced, frequency=adverb, frequency=per, frequency=daily
 
@@ -45,7 +45,7 @@ parts:
   WHOLE_DAY: UNO? period=day | number=24 period=hour
   TIME_NEXT: (?:in|at|anchor|with|every|article|filler){0,3} (?:time|meridiem|meals)
   DOSING_NEXT: >-
-    (?:filler|comma|dash|name){0,3} (?:route|both_sides|TIMING|END|for|x|at|in|on|with|anchor|if|and|then|limit|take
+    (?:filler|comma|dash|name){0,3} (?:route|both_sides|TIMING|END|for|x|at|in|on|with|anchor|if|and|then|limit|or? take
     |of? filler? word? name|(?:article|EACH) (?:period|time)|ordinal|other_days|alternating
     |N dash? (?:times|x|hourly|period|adverb|repeats)|ratio (?:times|hourly)|few (?:article|EACH) period)
 
@@ -79,6 +79,15 @@ parts:
 
 phrases:
   digits:
+    - example: "*** tablets"
+      pattern: star{2,} (?=form|UNIT|times|period|N star)
+      gives: mask
+    - example: "* with food *"
+      pattern: star
+      gives: filler
+    - example: T1T
+      pattern: ^ (?:device=tablet | unit=unit) (?=DIGITS|numeral)
+      gives: take
     - example: 1-0-1
       pattern: (few|glyph) dash (few|glyph) dash (few|glyph) (?!dash|UNIT|times|period)
       gives: (1) as count + time=morning + (2) as count + time=noon + (3) as count + time=night
@@ -138,6 +147,9 @@ phrases:
     - example: one (1)
       pattern: (ONE) open (ONE) close
       gives: repeated(1, 2)
+    - example: (3) times
+      pattern: (?<!ONE) open (ONE) close (?=times|period|UNIT|form)
+      gives: (1)
     - example: 25-50
       pattern: ONE (?:(?:dash{1,2}|to|or) ONE)* (?:dash{1,2}|to|or) number (?!(?:dash{1,2}|to|or) ONE)
       gives: range=large
@@ -158,6 +170,9 @@ phrases:
     - example: to lower the pressure
       pattern: to (?:change|swap|aside) (?=filler? (?:word|suspect) (?!to N|by|from))
       gives: word
+    - example: do not crush or split
+      pattern: never (?:PROSE|take|comma|or|and|slash)* divided
+      gives: aside
     - example: may increase
       pattern: >-
         (?:maybe PROSE* | never) (?:filler|to|name|take|maybe)* (?:change|changing|swap|taper|extra)
@@ -242,10 +257,13 @@ phrases:
       pattern: (?:anchor|with|at) every (?=word|suspect|filler)
       gives: occasion
 
+    - example: qid after food and at night
+      pattern: (?<=period|per_day|daily) (?:anchor|with) filler (?=and (?:at|anchor) time)
+      gives: meals=morning noon evening
     - example: before exercise and at night
       pattern: >-
-        (?<=word) filler? and (?=(?:at|in|anchor|with|filler|every)* (?:time|meridiem))
-        | (?<=time|meridiem) and (?=(?:at|in|on|anchor|with|filler|every)* word)
+        (?<=word|suspect) filler? and (?=(?:at|in|anchor|with|filler|every)* (?:time|meridiem))
+        | (?<=time|meridiem) and (?=(?:at|in|on|anchor|with|filler|every)* (?:word|suspect))
       gives: irregular
 
     # Amounts
@@ -327,6 +345,9 @@ phrases:
         | N (?=every (?:route|TIMING) (?<!time|meridiem|weekday|daily|adverb|hourly)) every
       gives: count
       keep: route
+    - example: take 1 white tablet
+      pattern: (?:^|(?<=take)) (?:few|spelt|fraction|range) (?:(?!word=gap) word){1,2} form
+      gives: count
     - example: two 500 mg tablets
       pattern: >-
         (?:N (?:x | of? article | of filler)? open? | article) (?=N dash? UNIT close? (?:filler|route|name){0,3} form)
@@ -461,6 +482,9 @@ phrases:
         (?:at (?:CLOCK | number (?=END|and|for|time) | DIGITS (?=(?:and|comma) CLOCK)) | (?<=unit|form|route|daily|per_day|period|open) (?=number|clock) CLOCK | (?=clock) CLOCK)
         (?:(?:and|comma){0,2} at? (?:CLOCK | number (?=END|and)))*
       gives: clocks(0)
+    - example: 1 tablet PO D
+      pattern: (?<=route) period=day (?=END|for|x|prn|if)
+      gives: interval(0)
     - example: 10 mg ON
       pattern: (?<=unit|form|route|few|spelt|range|fraction|roman|and) on (?=END|prn|for|x|then|dash|and|filler END)
       gives: time=night
@@ -540,6 +564,9 @@ clauses:
       gives: maximum(1, 3, 2)
 
   limits:
+    - example: check the blood sugar twice a day
+      only: label
+      pattern: ^ aside=test
     - example: max 8 tablets in 24 hours
       pattern: (limit) LEAD (AMOUNT|doses) contents? (?:LEAD (PER))?
       gives: maximum(2, 3, 1)
@@ -597,6 +624,9 @@ clauses:
       gives: (1) as most
 
   timing:
+    - example: increase by 2 to 4 units weekly
+      pattern: new step OWN_CLAUSE*
+      keep: later|condition
     - example: daily or bid
       pattern: >-
         (?:frequency|od) (?:or|to) frequency | frequency=interval dash frequency=interval
@@ -654,6 +684,9 @@ clauses:
       pattern: >-
         ((?:count|bare) (?:(?!AMOUNT) .)* TIMED (?:(?!AMOUNT|then|new) .)* (?!word=gap) word) (?:measure|strength)
         (?=(?:(?!TIMED|AMOUNT) .)* $)
+      gives: (1)
+    - example: 5 mL tid for 5 days, 100 mL  # The bottle.
+      pattern: (duration comma?) measure=mL (?=END)
       gives: (1)
     - example: except on Sunday take 2.5 mg
       pattern: except (?:(?!AMOUNT) .)* DAY (?:(?!AMOUNT) .)* AMOUNT

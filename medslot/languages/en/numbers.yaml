@@ -5,7 +5,7 @@ numeral:
   0: zero, nought
   1: one, a full, a whole, one full, one whole, 1 whole, 1 full, an entire, a single, one single
   2: two
-  3: three
+  3: three, thre
   4: four
   5: five
   6: six
@@ -63,4 +63,6 @@ ordinal:
   7: seventh
 th: st, nd, rd, th
 # A number that is there but cannot be known.
-mask: several, few, a few, couple, a couple, a couple of, multiple, many, numerous, a number of, a handful of, xx, xxx, xxxx
+mask: >-
+  several, few, a few, couple, a couple, a couple of, multiple, many, numerous, a number of, a handful of, xx, xxx, xxxx,
+  redacted, [num], [number], <num>, <number>

@@ -6,7 +6,7 @@ word: >-
   beach, bear, beds, bend, bgs, big, bin, bit, bite, bled, bone, born, bother, bought, bpd, bps, bss, bud, bue, bun,
   bus, cad, calf, cane, cat, con, cone, corn, cpm, cues, dad, dairy, daisy, ddd, deals, dear, den, dic, dig, dim, dimes,
   dine, diner, dip, dive, dix, done, drs, dry, due, dye, dyes, dyspnea, east, eat, edd, egd, eighth, emit, end,
-  eog, eom, etch, evac, even, ever, everyone, ewe, fail, fast, fat, fax, fear, fed, fight, file, fine, fir, fire, fix,
+  eog, eom, etch, evac, even, ever, everyone, ewe, fail, fast, fat, fax, fear, fed, fight, file, fine, fir, fire, fix, flour,
   forte, forth, foul, fro, fry, fun, fur, gear, gen, gone, gun, hale, hall, halo, halt, hand, has, hat, hay, heals,
   hear, height, hen, hid, hiv, hive, hks, hld, horn, how, hrt, htn, inc, inner, jail, kid, lad, land, lane, launch, lay,
   lays, led, lid, light, lightly, lights, limes, live, loc, lue, mac, mad, made, mae, mag, make, male, man,

@@ -27,7 +27,7 @@ route:
 both_sides:
   ophthalmic: ou, each eye, both eyes, per eye, eyes, ea eye, each affected eye
   otic: au, each ear, both ears, per ear, ears, ea ear, each affected ear
-  nasal: each nostril, both nostrils, per nostril, nostrils, ea nostril, each nare, each naris, both nares, nares
+  nasal: each nostril, ien, both nostrils, per nostril, nostrils, ea nostril, each nare, each naris, both nares, nares
 # Intravenous, unless another route is named. An amount beside a drip is its rate or what the bag holds.
 infusion:
   drip: drip

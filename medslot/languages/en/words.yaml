@@ -41,15 +41,18 @@ limit:
     up to a maximum, up to a max, up to max, up to maximum, to a maximum, to a max, to max, to maximum
   24: max daily dose, maximum daily dose, max daily amount, maximum daily amount, daily max, daily maximum, mdd, max/day
 up_to: up to, upto, as often as
-quantity: "#, disp, dispense, dispensed, qty, quantity, mitte, pack of, box of, bottle of, supply of"
+quantity: "#, disp, dispense, dispensed, issue, issued, qty, quantity, mitte, pack of, box of, bottle of, supply of"
 refills: refill, refills, rf, repeats
 # What follows one of these, to the end of its clause, is not the regimen.
-aside: >-
-  previously, formerly, instead of, rather than, down from, up from, used to take, prior dose, previous dose, (was,
-  repeat, repeated, goal, target, toward, towards, aim for, aiming for, avoid, check, recheck, monitor, call, contact,
-  review, return, follow up, see your, seek, remove, removing, take off, discard, throw away, wait, leave on, leave for,
-  wash off, rinse off, rinse mouth, rinse your mouth, hold for, hold if, hold when, stop, stop taking, stay upright, remain upright,
-  sit upright, collect, pick up, pickup, store, expires, separate from, equivalent to, drink plenty, rotate, last filled
+aside:
+  test: check, recheck, monitor
+  other: >-
+    previously, formerly, was on, was taking, replaces, replacing, generic for, substitute for, in place of, instead of,
+    rather than, down from, up from, used to take, prior dose, previous dose, (was, repeat, repeated, goal, target,
+    toward, towards, aim for, aiming for, avoid, call, contact, review, return, follow up, see your, seek, remove,
+    removing, take off, discard, throw away, wait, leave on, leave for, wash off, rinse off, rinse mouth, rinse your
+    mouth, hold for, hold if, hold when, stop, stop taking, stay upright, remain upright, sit upright, collect, pick up,
+    pickup, store, expires, separate from, equivalent to, drink plenty, rotate, last filled
 # After one of these, the amount that is written is not the one that is taken at a time.
 unsure: weekly total, total weekly, per week total, total per week, cumulative, lifetime
 # More is given than the stated dose, by a rule.
@@ -85,6 +88,8 @@ open: (, [, {, =
 close: "), ], }"
 stop: ., ;, !, •, ●, ○, ◦, ▪, ■, □, ‣, ►, ➢, ✓, ✔, ☐, ☑
 colon: ":"
+# A run of these before a unit stands for a number. Elsewhere they are for emphasis.
+star: "*"
 
 # Words that can stand anywhere without changing a number.
 filler: >-
@@ -104,4 +109,4 @@ filler: >-
   as per, early, late, mid, last thing, going to, food, water, milk, juice, meal, a meal, main meal, empty stomach,
   an empty stomach, behind ear, behind the ear, behind one ear, on top of, top of, (s), (es), 's, ’s, route, frequency,
   duration, ranging from, ranged from, range from, ranges from, varying from, told to, advised to, basis, shake well,
-  vitamin d, vit d, omega 3, *, |, ', ’, ‘, ", “, ”, >, <, ≥, ®, ™, \, …
+  skip placebo, skip placebos, skipping placebo, usually, normally, generally, typically, vitamin d, vit d, omega 3, |, ', ’, ‘, ", “, ”, >, <, ≥, ®, ™, \, …
