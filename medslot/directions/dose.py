@@ -65,12 +65,13 @@ def _counted(count: Word, stated: list[Dose], stage: Stage, product: Product) ->
         return None
     product.form = form
     stage.count = plain = Dose(form, count.low, count.high)
-    if (dose := product.convert(plain)) == plain:
-        is_doubtful = stated and count.high != 1 and not stage.kinds & {"total", "counted"}
+    dose: Dose | None = product.convert(plain)
+    if dose == plain:
+        is_doubtful = bool(stated) and count.high != 1 and not stage.kinds & {"total", "counted"}
         dose = _measured(stated, stage, product) if stated else plain
-    elif all(dose.equals(product.convert(other)) for other in stated) and count.high <= _LARGEST_COUNT:
-        is_doubtful = "both_sides" in stage.kinds or (
-            product.strength and product.strength.low != product.strength.high
+    elif dose and all(dose.equals(product.convert(other)) for other in stated) and count.high <= _LARGEST_COUNT:
+        is_doubtful = "both_sides" in stage.kinds or bool(
+            product.strength and product.strength.low < product.strength.high
         )
     else:
         return None

@@ -11,8 +11,7 @@ from medslot.document import Step
 from medslot.languages.drugs import identify
 from medslot.languages.words import is_known, mark_name, read_chunk
 
-LONGEST_DIRECTION = 2000
-_LONGEST_NAME = 5
+LONGEST_DIRECTION, _LONGEST_NAME = 2000, 5
 _RESULTS = attrgetter("dose_unit", "per_day_high", "interval_hours_high", "rate_unit", "days", "doses", "as_needed")
 
 

@@ -11,7 +11,8 @@ from medslot.document import Amount
 from medslot.languages.lexicon import lexicon
 from medslot.languages.words import Word
 
-Fields, TwoAmounts = dict[str, Any], tuple[Dose | None, Dose | None]
+Fields = dict[str, Any]
+TwoAmounts = tuple[Dose | None, Dose | None]
 
 
 def describe_amounts(stage: Stage, timing: Timing, product: Product, fields: Fields) -> None:
@@ -29,7 +30,7 @@ def describe_amounts(stage: Stage, timing: Timing, product: Product, fields: Fie
         is_sure = not (fields["as_needed"] or "up_to" in kinds) and ("most" not in kinds or timing.interval)
         fields["daily_dose_low"] = total.low if is_sure and (timing.per_day or not dose) else None
     names, count = product.context.ingredients, dose if dose == stage.count else None
-    totals = dict.fromkeys(names, rate or total) if len(names) == 1 else {}
+    totals: dict[str, Dose | None] = dict.fromkeys(names, rate or total) if len(names) == 1 else {}
     if "ratio" in kinds and not (dose or stage.count or kinds & {"unsure", *COUNTS}):  # "5/325 mg qid" is one of it.
         count = Dose("", 1, 1)
         total = count.times(*timing.on_a_day) if timing.on_a_day and "maximum" not in kinds else None
@@ -68,7 +69,7 @@ def _apportion(stage: Stage, dose: Dose | None, timing: Timing, setting: str, fi
     if not (dose and times):
         return dose or (total if times == (1, 1) else None), None if dose else total
     count = stage.count.high if stage.count else 0
-    if is_daily and len(frequencies) > 1 and times[0] > 1 and count != 1:
+    if is_daily and len(frequencies) > 1 and times[0] > 1 and count != 1 and "up_to" not in kinds:
         return None, None  # "1500 mg a day, tid" is probably a total, and "500 mg daily bid" a slip.
     if count > (4 if setting == "label" else 2) and any(f.name == "per" and f.high != 1 / 7 for f in frequencies[:1]):
         return None, dose if is_daily else None  # "6 tablets a day" are hardly taken at once.

@@ -152,6 +152,8 @@ def test_a_sliding_scale_outside_the_spans_hides_only_its_own_daily_total(rider)
         ("Increase [Lantus] {dose:34 units} {dose:nightly}", "34 unit, 1/d"),
         ("Increase [vitamin D] {dose:2000 units} {dose:daily}", "2000 unit, 1/d"),
         ("Increase [Lantus] {increment:2 units} {dose:nightly}", "-"),
+        ("Halve the [atenolol] {dose:100 mg}", "-"),
+        ("[Prednisone] {dose:30 mg} {dose:daily}, then reduce {dose:5 mg} {dose:weekly}", "30 mg, 1/d"),
         ("Increase [Lantus] by {dose:2 units}", "-"),
         ("[Sertraline], once {old:50 mg}, is now {dose:100 mg} {dose:daily}", "100 mg, 1/d"),
         ("[Sertraline] increased from {old:50 mg} {old:bid} to {dose:150 mg} {dose:daily}", "150 mg, 1/d"),

@@ -15,7 +15,7 @@
 kinds: >-
   spelt, range, ratio, days, count, bare, stray, measure, strength, day_total, rate, concentration, contents, frequency,
   loose, window, duration, days_on, later, condition, occasion, maximum, most, new, restated, counted,
-  few=1, spelt=1, range=large, loose=spaced, window=days, repeats=1, count=0, count=1, count=drop, bare=1, form=drop, word=gap, change=order, unit=g, unit=unit, device=tablet, aside=test, unit=mL, unit=L, unit=teaspoon,
+  few=1, spelt=1, range=large, loose=spaced, window=days, repeats=1, count=0, count=1, count=drop, bare=1, form=drop, word=gap, change=order, change=factor, unit=g, unit=unit, device=tablet, aside=test, unit=mL, unit=L, unit=teaspoon,
   unit=tablespoon, unit=ounce, period=minute, period=hour, period=day, period=week, adverb=week, meridiem=evening, time=noon,
   time=afternoon, time=evening, time=night, measure=mL, measure=to, strength=to, day_total=to, rate=to, count=to, bare=to,
   number=5, number=6, number=7, number=8, number=10, number=12, number=24, number=48, number=52, number=72,
@@ -551,7 +551,7 @@ clauses:
   changes_to_come:
     - example: 1 daily, increase to 2  # A label that gives a regimen and then says to raise it means both in turn.
       only: label
-      pattern: ((?:frequency|time|od) (?:(?!change) .)*) change=order
+      pattern: ((?:frequency|time|od) (?:(?!change) .)*) (?:change=order|change=factor)
       gives: (1) + changing
     - example: 40 mg daily, taper 10 mg weekly
       pattern: (frequency (?:(?!taper|change) .)* | (?=. LEAD window)) taper
@@ -579,7 +579,8 @@ clauses:
   changes:
     - example: increase NAME 20 mg daily
       only: judged
-      pattern: (?:change|changing) (?=LEAD (?!FROM_TO) AMOUNT (?!.* to))
+      pattern: ^ ((?:(?!AMOUNT|change|changing) .)*) (?!change=factor) (?:change|changing) (?=LEAD (?!FROM_TO) AMOUNT (?!.* to))
+      gives: (1)
     - example: increase by 4 units to 24 units
       pattern: (?:CHANGE OWN_CLAUSE*?)? (by|step) LEAD (FROM_TO)
       gives: new + result(2, 1)

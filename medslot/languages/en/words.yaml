@@ -13,7 +13,8 @@ then: then, followed by, thereafter, subsequently, after that, afterwards, f/b, 
 change:
   order: >-
     increase, decrease, reduce, raise, lower the, lower her, lower his, lower your, titrate, uptitrate, wean, step up,
-    step down, go up, go down, cut back, cut down, bump, incr, decr, double, halve
+    step down, go up, go down, cut back, cut down, bump, incr, decr
+  factor: double, halve
   report: >-
     increased, decreased, reduced, reduction, raised, lowered, titrated, uptitrated, downtitrated, tapered, weaned,
     went up, went down, bumped, upped, escalated, ↑, ↓
