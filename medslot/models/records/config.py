@@ -17,12 +17,16 @@ class RecordsConfig(ModelConfig, LoopConfig, FeatureSettings):
     batch_size: Literal[1] = 1
     """An update reads `batch_tokens`, however many notes those are."""
     batch_tokens: int = Field(default=3000, ge=16)
+    max_updates: int | None = Field(default=None, ge=1)
+    """If all the epochs would take more, each reads only a random part of the notes."""
     hidden: int = Field(default=128, ge=4, multiple_of=8)
     """Of each direction of the BiLSTM."""
     layers: int = Field(default=2, ge=1)
     dropout: float = Field(default=0.25, ge=0, lt=1)
     replace_mentions: float = Field(default=0.3, ge=0, le=1)
     """The share of drug names that are replaced by others, anew each epoch."""
+    listed_names: int = Field(default=0, ge=0)
+    """How many of the built-in vocabulary's names join the training text's as replacements."""
     restyle: float = Field(default=0.3, ge=0, le=1)
     """The share of notes that are given another letter case or line width, anew each epoch."""
     encoder: str | None = None

@@ -17,6 +17,8 @@ from medslot.models.records.words import read_pieces
 UNKNOWN = -1
 SHARE = "share"
 """A key of a training document's `meta`: how many times an epoch reads it, on average."""
+ODDS = "odds"
+"""A key of a training document's `meta`: by where a name starts, the probabilities (120,) to teach for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,8 @@ class Target:
     allowed: np.ndarray | None = None
     """Of a name (120,): which statuses, times and actions fit its labels."""
     as_needed: bool = False
+    odds: np.ndarray | None = None
+    """Of a name (120,): probabilities to learn, in place of `allowed`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +64,9 @@ def to_example(document: Document) -> Example:
         spans.append((first, last))
         label = UNKNOWN if entity.label == UNSURE else LABELS.index(entity.label)
         role = ROLES.index(entity.role) if entity.role else UNKNOWN
-        allowed = _allowed(medications.get(entity.start)) if label == 0 else None
-        targets.append(Target(label, role, allowed, entity.start in document.meta.get(AS_NEEDED, ())))
+        odds = document.meta.get(ODDS, {}).get(entity.start) if label == 0 else None
+        allowed = _allowed(medications.get(entity.start)) if label == 0 and odds is None else None
+        targets.append(Target(label, role, allowed, entity.start in document.meta.get(AS_NEEDED, ()), odds))
     owners: dict[int, set[int]] = {}
     for relation in document.relations:
         if relation.head in numbers and relation.tail in numbers:

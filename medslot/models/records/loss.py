@@ -35,6 +35,7 @@ class _Row:
     names: np.ndarray
     attributes: np.ndarray
     allowed: np.ndarray
+    odds: np.ndarray
     as_needed: np.ndarray
     links: np.ndarray
     roles: np.ndarray
@@ -80,17 +81,20 @@ def _row(example: Example, window: Window, offset: int, tags: np.ndarray) -> _Ro
     names = [(index, span[0] in window.own) for index, span in seen if LABELS[span[2]] == NAME]
     attributes = [index for index, span in seen if LABELS[span[2]] != NAME]
     allowed, as_needed = np.zeros((len(names), _CHOICES), bool), np.full(len(names), UNKNOWN)
+    odds = np.zeros(allowed.shape, np.float32)
     links = np.full((len(names), len(attributes)), UNKNOWN)
     for number, (name, is_own) in enumerate(names):
         target = example.targets[name]
         if is_own and target.allowed is not None:
             allowed[number], as_needed[number] = target.allowed, target.as_needed
+        if is_own and target.odds is not None:
+            odds[number], as_needed[number] = target.odds, target.as_needed
         if is_own:
             links[number] = [name in example.owners[a] if a in example.owners else UNKNOWN for a in attributes]
     roles = np.array([example.targets[index].role for index in attributes], np.int64)
     tokens = window.tokens + offset
     tables = span_tables([span for _, span in seen])
-    return _Row(tokens, window.layout, tags[tokens], *tables, allowed, as_needed, links, roles)
+    return _Row(tokens, window.layout, tags[tokens], *tables, allowed, odds, as_needed, links, roles)
 
 
 def _by_length(rows: list[_Row]) -> Iterator[list[_Row]]:
@@ -127,7 +131,7 @@ def _group_losses(live: LiveNetwork, rows: list[_Row], vectors: Tensor, pieces: 
     for number, row in enumerate(rows):
         linked[number, : len(row.names), : len(row.attributes)] = torch.from_numpy(row.links)
     return losses | {
-        "judgements": -fitting.logsumexp(dim=1).sum(),
+        "judgements": -fitting.logsumexp(dim=1).sum() - (padded("odds") * judgements.log_softmax(dim=2)).sum(),
         "as_needed": _binary_loss(as_needed, padded("as_needed", UNKNOWN)),
         "links": _binary_loss(links, linked),
         "roles": _choice_loss(roles, padded("roles", UNKNOWN)),

@@ -49,6 +49,8 @@ class Mention:
     status_score: float
     as_needed: bool
     is_dose_sure: bool
+    odds: np.ndarray | None = None
+    """(120,): the probability of each status, time and action together, if a network judged it."""
 
 
 class Reader:
@@ -110,7 +112,8 @@ class Reader:
         for number, ((first, name), judged) in enumerate(zip(names, self._decide(judgements), strict=True)):
             if first in window.own:
                 is_as_needed = as_needed.item(number) > 0.5
-                yield Mention(Entity(*name), owned[number], *judged, is_as_needed, number not in doubted)
+                is_sure = number not in doubted
+                yield Mention(Entity(*name), owned[number], *judged, is_as_needed, is_sure, judgements[number])
 
     def _link(
         self, attributes: list[Entity], links: np.ndarray, is_the_dose: list[float]
