@@ -33,7 +33,7 @@ def find_discrepancies(entries: Sequence[Entry], orders: Sequence[Order], date: 
     drugs = {identity(entry.name, entry.concept): entry for entry in entries if not is_class(entry.concept)}
     by_drug: dict[Identity, list[Order]] = {}
     for order in orders:
-        by_drug.setdefault(_drug_of(order, drugs), []).append(order)
+        by_drug.setdefault(drug_of(order, drugs), []).append(order)
     # One side may name the parts of what the other has as a combination.
     named = {name for drug, entry in drugs.items() if entry.after and drug not in by_drug for name in drug}
     split = {drug for drug in by_drug if drug not in drugs and drug <= named}
@@ -57,7 +57,7 @@ def find_discrepancies(entries: Sequence[Entry], orders: Sequence[Order], date: 
     return sorted(found, key=lambda discrepancy: KINDS.index(discrepancy.kind))
 
 
-def _drug_of(order: Order, drugs: dict[Identity, Entry]) -> Identity:
+def drug_of(order: Order, drugs: dict[Identity, Entry]) -> Identity:
     """An order for insulin glargine is the note's plain "insulin", and the other way round."""
     concept = order_concept(order)
     drug = identity(order_name(order), concept)

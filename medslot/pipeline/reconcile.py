@@ -73,7 +73,7 @@ def write_lists(
     writer = lists_writer(job.format, job.keep, has_orders=orders is not None)
     with (
         NotesOrRecords(inputs, options, exclude=[path for path in (out, orders) if path]) as source,
-        _ordered(source, orders, options) as notes,
+        with_orders(source, orders, options) as notes,
     ):
         # An extraction that was interrupted at the same --out must not be carried on as this.
         name = f"reconciled {job.format}"
@@ -104,7 +104,7 @@ def reconcile_notes(
     paths = {key: Path(path) if path else None for key, path in (("terminology", terminology), ("lexicon", lexicon))}
 
     def results(work: Work) -> Iterator[Any]:
-        with python_notes(notes, options) as source, _ordered(source, orders, options) as ordered:
+        with python_notes(notes, options) as source, with_orders(source, orders, options) as ordered:
             for done in stream_records(ordered, work, model=model, workers=workers, **paths):
                 if done.failures:
                     failure = done.failures[0]
@@ -123,7 +123,7 @@ def reconcile_notes(
 
 
 @contextmanager
-def _ordered(notes: Any, orders: Any, options: ReadOptions) -> Iterator[Any]:
+def with_orders(notes: Any, orders: Any, options: ReadOptions) -> Iterator[Any]:
     if orders is None:
         yield notes
         return
