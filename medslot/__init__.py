@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "DEFAULT_MODEL",
     "Document",
+    "adapt",
     "benchmark",
     "cohort",
     "evaluate",
@@ -149,6 +150,24 @@ def train(
     from medslot.models.train import train
 
     return train(config, Path(data), Path(out), _changes(overrides, settings), force=force)
+
+
+def adapt(
+    notes: Any,
+    out: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    force: bool = False,
+    **options: Any,
+) -> dict[str, Any]:
+    """Adapt a model to notes (a path, a frame or texts), and return the record of training, with its `adaptation`.
+
+    `options` are those of the command, such as `orders` (a path or a frame), `labels`, `teacher` and `start`.
+    Any other changes the config, as in `epochs=5`.
+    """
+    from medslot.pipeline.adapt import adapt_to
+
+    return adapt_to(notes, Path(out), overrides or {}, force=force, **options)
 
 
 def evaluate(

@@ -1,33 +1,93 @@
 """`medslot adapt`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import medslot
+from medslot.cli.options import DateColumn, DateOrder, Encoding, IdColumn, PatientColumn, TextColumn
 from medslot.cli.train import Force, ModelFolder, Settings, announce
 
 
 def adapt(
-    notes: Annotated[Path, typer.Argument(help="A folder or table of notes, as for extract. No labels are needed.")],
+    notes: Annotated[Path, typer.Argument(help="A folder or table of notes, as for extract.")],
     out: ModelFolder,
     settings: Settings = None,
-    config: Annotated[str, typer.Option(help="A semisup config, by name or path.")] = "adapt",
+    orders: Annotated[
+        Path | None,
+        typer.Option(metavar="TABLE", help="Their orders: CSV, xlsx, Parquet, MIMIC's PRESCRIPTIONS or FHIR."),
+    ] = None,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Corrected notes, as 'medslot review' writes them.")
+    ] = None,
+    teacher: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CONFIG|DIR", help="An llm config or a model, to label the notes. Repeat it for more."),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="NAME|DIR", help="default (if not given), rules or a folder.")
+    ] = None,
+    config: Annotated[str, typer.Option(help="An adapt or semisup config, by name or path.")] = "adapt",
     max_notes: Annotated[int, typer.Option(min=1, help="Learn from a random sample of this many notes.")] = 5000,
-    text_column: Annotated[str | None, typer.Option(metavar="C", help="The column that holds the notes.")] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="E", help="As for extract.")] = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    patient_column: PatientColumn = None,
+    date_column: DateColumn = None,
+    date_order: DateOrder = None,
+    encoding: Encoding = None,
     force: Force = False,
 ) -> None:
-    """Adapt a model to your own notes, with no labels."""
-    from medslot.config import parse_overrides
-    from medslot.files import check_output
-    from medslot.formats.columns import Columns
-    from medslot.formats.notes import NoteSource
-    from medslot.formats.reading import ReadOptions
-    from medslot.semisup.adapt import adapt as adapt_to
+    """Adapt a model to your notes, by your order table, a few corrections or a teacher.
 
-    check_output(out, [notes], force=True)
-    options = ReadOptions(Columns(text_column, None), encoding, with_dates=False)
-    with NoteSource([notes], options, exclude=[out]) as source:
-        training = adapt_to(source, out, config, parse_overrides(settings or []), max_notes=max_notes, force=force)
+    It checks the new model on patients whom it keeps aside, and writes the starting model if that is as good.
+    """
+    from medslot.config import parse_overrides
+
+    training = medslot.adapt(
+        notes,
+        out,
+        parse_overrides(settings or []),
+        orders=orders,
+        labels=labels,
+        teacher=teacher,
+        start=start,
+        config=config,
+        max_notes=max_notes,
+        text_column=text_column,
+        id_column=id_column,
+        patient_column=patient_column,
+        date_column=date_column,
+        date_order=date_order,
+        encoding=encoding,
+        force=force,
+    )
+    if findings := training.get("adaptation"):
+        print(*_in_words(findings), sep="\n")
     announce(out, training)
+
+
+def _in_words(findings: dict[str, Any]) -> list[str]:
+    from medslot.semisup.adaptation.check import FEWEST_PATIENTS
+
+    lines = []
+    if table := findings.get("table"):
+        lines += [
+            f"Of the table's {table['rows']:,} rows, {table['rows_not_found']:,} name a drug not found in their note. "
+            f"It seems {table['complete']:.0%} complete, and {table['wrong']:.0%} of the other rows seem wrong.",
+            f"It corrected {table['names']:,} names, {table['regimens']:,} regimens "
+            f"and {table['judgements']:,} statuses or times.",
+        ]
+    if "agreement" not in findings:
+        return [*lines, "The new model was not checked. Measure it on corrected notes before you switch."]
+    agreements = findings["agreement"]
+    lines += [
+        f"Agreement with the {source}, on {found['patients']:,} patients kept aside: F1 {found['before']:.3f} before, "
+        f"{found['after']:.3f} after (95% interval of the gain: {found['low']:+.3f} to {found['high']:+.3f})"
+        for source, found in agreements.items()
+    ]
+    if findings["is_adapted"]:
+        return [*lines, "The new model is better, so it was trained on all the patients."]
+    is_tested = any(found["patients"] >= FEWEST_PATIENTS for found in agreements.values())
+    cause = "The new model is not clearly better" if is_tested else f"A check needs {FEWEST_PATIENTS} patients or more"
+    return [*lines, f"{cause}, so the starting model ({findings['start']}) was kept. check=false trains regardless."]

@@ -1,11 +1,29 @@
-# For `medslot adapt`: the default model goes on learning from your notes. The result runs without torch.
-model: semisup
-learner: records
-first_teachers: [rules, default]
-rounds: 0
-split_sentences: false
-max_sentences: 3000
-epochs: 3
+# For `medslot adapt`. The result is a `records` model, which runs without torch.
+model: adapt
+start: default
 settings:
-  warm_start: default
-  learning_rate: 5.0e-4
+  batch_tokens: 1000
+  # With batches so small, bf16 saves nothing.
+  precision: fp32
+going_on:
+  epochs: 5
+  max_updates: 400
+  max_features: 5000
+  learning_rate: 7.0e-4
+  warmup: 0.1
+  weight_decay: 0.0
+  average_decay: 0.0
+# Smaller than the default model: a site has fewer notes, and rougher labels.
+afresh:
+  width: 64
+  hidden: 64
+  layers: 1
+  max_features: 12000
+  reach: 24
+  epochs: 14
+  max_updates: 6000
+  learning_rate: 5.0e-3
+  dropout: 0.2
+  listed_names: 1500
+  replace_mentions: 0.4
+  restyle: 0.15

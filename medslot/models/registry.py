@@ -24,6 +24,7 @@ ARCHITECTURES = {
     "relations-sequential": "medslot.models.relations.sequential:SequentialRelations",
     "joint": "medslot.semisup.joint.model:JointModel",
     "semisup": "medslot.semisup.recipe:SemisupModel",
+    "adapt": "medslot.semisup.adaptation.model:AdaptModel",
 }
 
 

@@ -146,7 +146,7 @@ def test_spacy_gets_a_doc_of_the_plain_text():
 def test_adapt_learns_from_the_notes_as_its_model_will_read_them(monkeypatch, tmp_path, teacher, texts):
     monkeypatch.setattr(adapt, "train_model", lambda model, data, *_, **__: (model.config, data.unpaired_text))
     notes = [Document("1", HTML), Document("2", SPANISH)]
-    config, sample = adapt.adapt(notes, tmp_path, overrides={"first_teachers": [teacher]})
+    config, sample = adapt.adapt(notes, tmp_path, overrides={"start": teacher})
     assert (config.model_dump()["reads_exports"], [note.text for note in sample]) == (teacher == "rules", texts)
 
 
