@@ -73,11 +73,14 @@ def _in_words(findings: dict[str, Any]) -> list[str]:
     lines = []
     if table := findings.get("table"):
         lines += [
-            f"Of the table's {table['rows']:,} rows, {table['rows_not_found']:,} name a drug not found in their note. "
-            f"It seems {table['complete']:.0%} complete, and {table['wrong']:.0%} of the other rows seem wrong.",
-            f"It corrected {table['names']:,} names, {table['regimens']:,} regimens "
-            f"and {table['judgements']:,} statuses or times.",
+            f"Rows: {table['rows']:,}, of which {table['rows_not_found']:,} name a drug that is not in their note.",
+            f"Corrected by them: names {table['names']:,}, regimens {table['regimens']:,}, "
+            f"statuses or times {table['judgements']:,}.",
         ]
+        if "complete" in table:
+            lines += [
+                f"The table seems {table['complete']:.0%} complete, with {table['wrong']:.0%} of matched rows wrong."
+            ]
     if "agreement" not in findings:
         return [*lines, "The new model was not checked. Measure it on corrected notes before you switch."]
     agreements = findings["agreement"]

@@ -20,7 +20,7 @@ afresh:
   layers: 1
   max_features: 12000
   reach: 24
-  epochs: 14
+  epochs: 24
   max_updates: 6000
   learning_rate: 5.0e-3
   dropout: 0.2

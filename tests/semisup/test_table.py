@@ -157,3 +157,12 @@ def test_only_a_clear_gain_over_enough_patients_counts():
 def test_a_patients_notes_share_a_fold():
     notes = [Document(str(n), patient=str(n % 10)) for n in range(50)]
     assert sorted(check.deal([notes], seed=1).values()) == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]
+
+
+def test_renewals_count_once_and_an_order_that_ended_on_an_unknown_day_says_nothing():
+    renewed = [Order(str(n), "atenolol", start=f"202{n}-01-01") for n in range(3)]
+    others = [note("Takes atenolol and digoxin.", [row("atenolol", None), row("digoxin", None)]) for _ in range(60)]
+    ended, figures = taught("Atenolol and digoxin.", [*renewed, Order("", "digoxin", is_over=True)], others)
+    missing, _ = taught("Atenolol and digoxin.", renewed, others)
+    assert figures["rows"] == 2 + 120
+    assert verdicts(ended)[1] == ("digoxin", "active", "current") != verdicts(missing)[1]

@@ -68,9 +68,8 @@ def cases_in(draft: Draft, rows: Sequence[Order], sides: Sequence[Side]) -> Iter
     drugs = match(draft.records(), rows)
     unmatched = {ingredient for drug in drugs if not drug.entry for ingredient in drug.key}
     for drug in drugs:
-        # One side may name the parts of a combination, and an order that ended on an unknown day says nothing.
-        is_unclear = any(row.is_over and not (row.end or row.side) for row in drug.rows)
-        is_unclear = is_unclear or not (drug.rows or unmatched.isdisjoint(drug.key))
+        # One side may name the parts of what the other has as a combination.
+        is_unclear = not (drug.rows or unmatched.isdisjoint(drug.key))
         if drug.entry and not is_unclear and len(drug.entry.mentions) <= _MOST_MENTIONS:
             yield _case(drug, drug.entry, [by_start[m.name.start] for m in drug.entry.mentions], sides)
 

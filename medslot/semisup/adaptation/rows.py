@@ -30,8 +30,12 @@ class Drug:
 
 
 def rows_of(note: Document) -> list[Order] | None:
-    rows = note.meta.get(ORDERS)
-    return None if rows is None else list(map(Order._make, rows))
+    """Return a note's rows. A prescription that was renewed many times counts once."""
+    if (rows := note.meta.get(ORDERS)) is None:
+        return None
+    return list(
+        {row._replace(place="", start=None, end=row.end and "?"): row for row in map(Order._make, rows)}.values()
+    )
 
 
 def row_key(row: Order) -> Identity:
@@ -39,13 +43,20 @@ def row_key(row: Order) -> Identity:
 
 
 def match(records: Document, rows: Sequence[Order]) -> list[Drug]:
-    """Pair a note's drugs with its rows, by ingredient."""
+    """Pair a note's drugs with its rows, by ingredient.
+
+    An order that ended on an unknown day says nothing, and a drug that has only such orders is left out.
+    """
     named = {identity(entry.name, entry.concept): entry for entry in reconcile(records)}
     drugs = {key: Drug(key, entry, []) for key, entry in named.items()}
+    unclear = set()
     for row in rows:
         key = drug_of(row, named)
-        drugs.setdefault(key, Drug(key, None, [])).rows.append(row)
-    return list(drugs.values())
+        if row.is_over and not (row.end or row.side):
+            unclear.add(key)
+        else:
+            drugs.setdefault(key, Drug(key, None, [])).rows.append(row)
+    return [drug for drug in drugs.values() if drug.rows or drug.key not in unclear]
 
 
 def fits(row: Order, steps: Sequence[Step]) -> bool | None:

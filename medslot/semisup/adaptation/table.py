@@ -19,6 +19,7 @@ _FIRST_WEIGHT = 2
 _MOST_FALSE_ROWS, _MOST_WRONG_DOSES = 0.15, 0.4
 """Without a limit, a mistake that the reader makes in every note would be put down to the table."""
 _DOSE_BY_CHANCE = 0.2
+_FEWEST_TO_TELL = 20
 
 
 @dataclass(slots=True)
@@ -68,7 +69,7 @@ def learn_from_table(drafts: Iterable[Draft]) -> dict[str, float]:
     ordered = [(draft, rows) for draft in drafts if (rows := rows_of(draft.note)) is not None]
     sides = sorted({row.side for _, rows in ordered for row in rows}, key=str)
     spread: Counter[Identity] = Counter(key for _, rows in ordered for key in set(map(row_key, rows)))
-    figures: dict[str, float] = defaultdict(int)
+    figures = dict.fromkeys(("rows", "rows_not_found", "names", "regimens", "judgements"), 0)
     notes = []
     for draft, rows in ordered:
         figures["rows"] += len(rows)
@@ -123,8 +124,8 @@ def _estimate(notes: Sequence[tuple[bool, list[_Drug]]], rates: Rates) -> tuple[
     new.false_rows = min(share(false_rows, chances, first.false_rows), _MOST_FALSE_ROWS)
     new.wrong_doses = min(share(misfits, misfits + count(fits=True), first.wrong_doses), _MOST_WRONG_DOSES)
     new.coverage = share(coverage, len(notes), first.coverage)
-    quality = {
-        "complete": count(state="on", is_usual=True, has_row=True) / max(count(state="on", is_usual=True), 1e-9),
-        "wrong": (false_rows + misfits) / max(count(has_row=True), 1e-9),
-    }
+    quality = {}
+    if (listed := count(state="on", is_usual=True)) >= _FEWEST_TO_TELL:
+        quality["complete"] = count(state="on", is_usual=True, has_row=True) / listed
+        quality["wrong"] = (false_rows + misfits) / max(count(has_row=True), 1)
     return new, {key: round(value, 3) for key, value in quality.items()}
