@@ -24,7 +24,7 @@ class Dose(NamedTuple):
     high: float
 
     def times(self, low: float, high: float) -> "Dose":
-        return Dose(self.unit, round(self.low * low, 9), round(self.high * high, 9))
+        return self if low == high == 1 else Dose(self.unit, round(self.low * low, 9), round(self.high * high, 9))
 
     def to(self, unit: str) -> "Dose | None":
         (size, base), (other_size, other_base) = lexicon().size(self.unit), lexicon().size(unit)
@@ -65,5 +65,5 @@ def is_volume(unit: str) -> bool:
 
 def only(phrases: list[Word]) -> Dose | None:
     """Return the one sound amount that the phrases state, however often."""
-    doses = {Dose(*phrase[1:4]) for phrase in phrases}
-    return doses.pop() if len(doses) == 1 and 0 < phrases[0].low <= phrases[0].high else None
+    is_one = len(phrases) == 1 or len({phrase[1:4] for phrase in phrases}) == 1
+    return Dose._make(phrases[0][1:4]) if is_one and 0 < phrases[0].low <= phrases[0].high else None

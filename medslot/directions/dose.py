@@ -11,9 +11,9 @@ _LARGEST_COUNT, _LARGEST_BARE_COUNT, _SMALLEST_BOTTLE, _LARGEST_NUMBER = 20, 12,
 def read_route(stage: Stage, earlier: str | None) -> str | None:
     """Of two routes, only a narrower one can be chosen."""
     routes = {phrase.name for phrase in stage.all("route", "both_sides")}
-    routes -= {wider for route in routes for wider in lexicon().facts["narrower_routes"].get(route, ())}
     if not routes:
         return "intravenous" if "infusion" in stage.kinds else earlier
+    routes -= {wider for route in routes for wider in lexicon().facts["narrower_routes"].get(route, ())}
     return (routes.pop() or None) if len(routes) == 1 else None
 
 
@@ -45,7 +45,7 @@ def read_dose(amounts: list[Word], stage: Stage, product: Product) -> Dose | Non
     if strengths:
         product.strength = only(strengths)
         product.is_ambiguous |= not product.strength
-    if kinds & {"unsure", "scaled"} or product.is_ambiguous or len({count[2:4] for count in counts}) > 1:
+    if "unsure" in kinds or "scaled" in kinds or product.is_ambiguous or len({count[2:4] for count in counts}) > 1:
         return None
     stated = [Dose(*amount[1:4]) for amount in measures]
     dose = _counted(counts[0], stated, stage, product) if counts else _measured(stated, stage, product)

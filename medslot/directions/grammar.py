@@ -56,7 +56,7 @@ def run(passes: list[Pass], words: list[Word], places: list[int]) -> None:
     for rules in passes:
         for start, end, rule, groups in rules.matches(kinds):
             words[start:end], offsets, codes = rules.read(rule, groups, *words[start:end])
-            places[start:end] = [places[start + offset] for offset in offsets]
+            places[start:end] = map(places[start:end].__getitem__, offsets)
             kinds = kinds[:start] + codes + kinds[end:]
 
 

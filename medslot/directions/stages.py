@@ -40,12 +40,11 @@ class Stage:
 def split_stages(phrases: list[Word], places: list[int]) -> list[list[Stage]]:
     """Return groups of stages that run side by side. Cut wherever one may begin, and undo each needless cut."""
     pieces, joiner, opener = [stage := Stage("")], "", ""
-    last_amount = max((at for at, phrase in enumerate(phrases) if phrase.kind in AMOUNTS), default=0)
     for at, phrase in enumerate(phrases):
         kind, link = phrase.kind, None
         if kind in ("then", "new", "alternating"):
             link = "then" if phrase.name == "changing" else kind
-        elif kind in AMOUNTS or (kind == opener and joiner and at < last_amount):  # "Week 1: 25 mg, week 2: 50 mg"
+        elif kind in AMOUNTS or (kind == opener and joiner and any(p.kind in AMOUNTS for p in phrases[at:])):
             link = joiner if stage.kinds & AMOUNTS and stage.kinds & _TIMED else None
         elif kind == "frequency" and "duration" in stage.kinds and joiner in ("comma", "stop"):
             link = "then" if any(other.high != phrase.high for other in stage.all(kind)) else None
@@ -53,7 +52,7 @@ def split_stages(phrases: list[Word], places: list[int]) -> list[list[Stage]]:
             pieces.append(stage := Stage(link, places[at]))
             opener = ""
         if kind in _TIMED and not opener and AMOUNTS.isdisjoint(stage.kinds):
-            opener = kind
+            opener = kind  # In "week 1: 25 mg, week 2: 50 mg", each stage opens with its time.
         if kind not in ("take", "word"):
             joiner = kind if kind in _JOINERS else ""
         stage.phrases.append(phrase)

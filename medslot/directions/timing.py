@@ -23,7 +23,7 @@ class Timing(NamedTuple):
 def read_timing(stage: Stage, beside: list[Stage], is_note: bool) -> Timing:
     """`beside` are the stages that run at the same time, with this one."""
     others = [other for other in beside if other is not stage]
-    taken = tuple(day for other in others if "except" not in other.kinds for day in _named_days(other))
+    taken = tuple([day for other in others if "except" not in other.kinds for day in _named_days(other)])
     timing = _own_timing(taken, is_note and not others, *[p for p in stage.phrases if p.kind in _BEARS_ON_TIMING])
     if others and beside[-1].link == "alternating":
         is_daily = len(beside) == 2 and timing.per_day in ((1, 1), (0.5, 0.5))

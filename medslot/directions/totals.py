@@ -24,7 +24,8 @@ def describe_amounts(stage: Stage, timing: Timing, product: Product, fields: Fie
         fields["dose_unit"], fields["dose_low"], fields["dose_high"] = dose
     if rate:
         fields["rate_unit"], fields["rate_low"], fields["rate_high"] = rate
-    total = _capped(stage, None if kinds & {"both_sides", "supplement"} else total, dose, product, fields)
+    total = None if "both_sides" in kinds or "supplement" in kinds else total
+    total = _capped(stage, total, dose, product, fields) if "maximum" in kinds or "most" in kinds else total
     if total and timing.per_day in (None, timing.on_a_day) and 0 < total.low <= total.high:
         fields["dose_unit"], fields["daily_dose_high"] = total.unit, total.high
         is_sure = not (fields["as_needed"] or "up_to" in kinds) and ("most" not in kinds or timing.interval)
@@ -73,7 +74,7 @@ def _apportion(stage: Stage, dose: Dose | None, timing: Timing, setting: str, fi
         return None, None  # "1500 mg a day, tid" is probably a total, and "500 mg daily bid" a slip.
     if count > (4 if setting == "label" else 2) and any(f.name == "per" and f.high != 1 / 7 for f in frequencies[:1]):
         return None, dose if is_daily else None  # "6 tablets a day" are hardly taken at once.
-    most = min([p.high for p in stage.all("doses") if p.high > 1], default=inf)
+    most = min([inf, *(p.high for p in stage.all("doses") if p.high > 1)]) if "doses" in kinds else inf
     return dose, dose.times(min(times[0], most), min(times[1], most))
 
 
