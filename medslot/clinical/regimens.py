@@ -113,7 +113,7 @@ def _run_on(text: str, is_cut: bool) -> str:
     for match in _CHUNK.finditer(text):
         chunk = match[0].rstrip("?") or ("?" if match.start() else "\n")
         words = read_chunk(chunk) if chunk != "\n" else ()
-        if not words or (has_ended and not chunk[0].islower() and words[0][1].kind not in ("take", "retraction")):
+        if not words or (has_ended and not chunk[0].islower() and not _carries_on(text, match.start())):
             return text[:used]
         if words[0][1].kind == "if":
             return re.split(r"(?<=\w)[.;,?]\s|\n\s*\n", text[match.start() :], maxsplit=1)[0].join(
@@ -137,6 +137,14 @@ def _run_on(text: str, is_cut: bool) -> str:
         end = match.start() + len(chunk)
         used = used if is_loose or all(word.kind in _IDLE for _, word in words) else end
     return text[: min(used, clause_end if is_cut and clause_end is not None else end)]
+
+
+def _carries_on(text: str, start: int) -> bool:
+    """Tell whether a new sentence is still the direction: "Take two", or "Two to be taken" after "tablets."."""
+    first, *others = (word.kind for word in read_words(text[start:].split()[:3])[0])
+    follows_form = any(word.kind == "form" for chunk in text[:start].split()[-1:] for _, word in read_chunk(chunk))
+    is_count = follows_form and first in ("numeral", "fraction") and not {"word", "period"} & set(others[:1])
+    return is_count or first in ("take", "retraction")
 
 
 def _lead_in(text: str, is_first: bool = False) -> str:

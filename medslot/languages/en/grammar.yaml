@@ -144,6 +144,9 @@ phrases:
   ranges:
     - example: 0-1-0
       pattern: count=0 time
+    - example: increase NAME 2 units  # So few units are more likely the step than the new dose.
+      pattern: (change (?:filler|name)*) (?=(?:few|number=5|number=6|number=8|number=10) unit=unit (?!to))
+      gives: (1) + by
     - example: one (1)
       pattern: (ONE) open (ONE) close
       gives: repeated(1, 2)
