@@ -99,7 +99,7 @@ def _regimens(notes: Sequence[_Note]) -> dict[str, float]:
         counts["labelled"] += sum(bool(_doses(mention)) for mention in note.gold)
         counts["stated"] += sum(bool(_doses(mention)) for mention in note.predicted)
         for labelled, stated in (map(_doses, pair) for pair in note.pairs):
-            counts["right"] += bool(labelled) and _same_regimen(labelled, stated)
+            counts["right"] += bool(labelled) and same_regimen(labelled, stated)
             counts["wrong"] += not all(any(_same_dose(right, given) for right in labelled) for given in stated)
     return {
         "regimen_right": counts["right"] / counts["labelled"],
@@ -111,7 +111,7 @@ def _doses(mention: Medication) -> list[Step]:
     return [step for step in mention.steps if step.dose_low is not None]
 
 
-def _same_regimen(labelled: list[Step], stated: list[Step]) -> bool:
+def same_regimen(labelled: list[Step], stated: list[Step]) -> bool:
     """Every labelled amount is there, with its times a day where those are labelled, and no other amount."""
     fits = [[_same_dose(right, given) and _same_times(right, given) for given in stated] for right in labelled]
     return all(map(any, fits)) and all(map(any, zip(*fits, strict=True)))

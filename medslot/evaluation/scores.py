@@ -7,6 +7,7 @@ from medslot.document import MEDICATION_LABELS, NAME, SLOT_LABELS, Document
 from medslot.errors import FormatError
 from medslot.evaluation.counts import Counts, flatten, mean_measures, total
 from medslot.evaluation.items import Tally, count_document, status_pairs
+from medslot.evaluation.lists import score_lists
 from medslot.evaluation.mentions import NEVER_TAKEN, score_mentions
 from medslot.formats.annotations import DATE_LABELS
 
@@ -38,6 +39,7 @@ def score_pairs(
     """Return the flat scores, and the counts behind each `kind/label`."""
     rows = rows_of(count_documents(pairs, labels))
     mention_counts, figures = score_mentions(pairs if labels is None else ())
+    mention_counts |= score_lists(pairs if labels is None else ())
     rows |= {name: (counts.measures(), counts) for name, counts in mention_counts.items()}
     scores = flatten({name: measures for name, (measures, _) in rows.items()}) | status_scores(pairs) | figures
     return scores, {name: counts for name, (_, counts) in rows.items()}
