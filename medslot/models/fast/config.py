@@ -35,7 +35,7 @@ class FastConfig(NeuralConfig, FeatureSettings):
     consistency: float = Field(default=0.0, ge=0)
     """Above 0, each example is read twice, and the two dropouts are pushed to agree (R-Drop). For small corpora."""
     warm_start: str | None = None
-    """`default`, or the folder of a `fast` model, to go on training from. Its sizes and labels are taken over."""
+    """The folder of a `fast` model, to go on training from. Its sizes and labels are taken over."""
     gate_threshold: float = Field(default=0.1, ge=0, lt=1)
     """The tagger reads only around tokens that the gate gives at least this chance. With 0 it reads everything."""
     reach: int = Field(default=32, ge=1)

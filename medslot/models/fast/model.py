@@ -78,7 +78,8 @@ class FastModel(SegmentModel[FastConfig]):
         source = load_model(name)
         if not isinstance(source, FastModel):
             raise ConfigError(
-                f"warm_start: '{name}' is a {source.config.model} model. Give 'default' or the folder of a fast model."
+                f"warm_start: '{name}' is a {source.config.model} model. "
+                "Give the folder of a fast model, or train the records config, which can start from 'default'."
             )
         taken = source.config.model_dump(include=_SIZES | (_WAY_OF_READING - self.config.model_fields_set))
         self.config = self.config.model_copy(update=taken)

@@ -11,4 +11,6 @@ def open_graph(content: bytes) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # A memory plan is kept for each input shape, and notes come in every length.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+    # The fused residual and norm takes ten times as long as the two apart.
+    unfused = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"], disabled_optimizers=unfused)

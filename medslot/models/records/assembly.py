@@ -6,6 +6,7 @@ from medslot.clinical.regimens import read_medication
 from medslot.clinical.repeats import mark_repeats
 from medslot.clinical.stated_dates import date_order, stated_date
 from medslot.document import ATTRIBUTE_LABELS, Document, Medication, Relation
+from medslot.formats.annotations import DATE_LABELS
 from medslot.models.records.reader import Mention
 
 
@@ -15,8 +16,7 @@ def assemble(document: Document, mentions: list[Mention]) -> Document:
     found = {(e.start, e.end, e.label): e for m in mentions for e in (m.name, *(own for own, _ in m.attributes))}
     numbers = {key: number for number, key in enumerate(sorted(found))}
     taken = [key[:2] for key in numbers]
-    is_dated = any(label not in ATTRIBUTE_LABELS for mention in mentions for label in _labels(mention))
-    order = date_order(text) if is_dated else None
+    order = date_order(text) if any(label in DATE_LABELS for _, _, label in numbers) else None
     relations = [
         Relation(own.label, numbers[m.name.start, m.name.end, m.name.label], numbers[own.start, own.end, own.label], p)
         for m in mentions
@@ -25,10 +25,6 @@ def assemble(document: Document, mentions: list[Mention]) -> Document:
     medications = [_medication(mention, text, taken, order) for mention in mentions]
     mark_repeats(medications, text)
     return Document(document.id, text, [found[key] for key in numbers], relations, [], medications)
-
-
-def _labels(mention: Mention) -> list[str]:
-    return [entity.label for entity, _ in mention.attributes]
 
 
 def _medication(mention: Mention, text: str, taken: list[tuple[int, int]], order: str | None) -> Medication:

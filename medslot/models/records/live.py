@@ -20,7 +20,7 @@ class LiveNetwork:
     """Offers what `reader.Network` asks for."""
 
     def __init__(self, network: RecordsNetwork, keys: np.ndarray, bf16: bool = False) -> None:
-        self.network, self.keys, self._bf16 = network, keys, bf16
+        self.network, self.keys, self.bf16 = network, keys, bf16
         self._rows = {key: row for row, key in enumerate(keys.tolist())}
         self._rows_of = lru_cache(500_000)(self._look_up)
 
@@ -46,7 +46,7 @@ class LiveNetwork:
 
     @torch.no_grad()
     def encode(self, pieces: list[str], layout: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bf16):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
             states = self.network.encode(self.embed(pieces)[None], self._tensor(layout), None, [pieces]).float()
         return self.network.encoder.tags(states[0]).softmax(dim=1).cpu().numpy(), states[0].cpu().numpy()
 

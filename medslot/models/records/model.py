@@ -49,7 +49,7 @@ class RecordsModel(Model[RecordsConfig]):
         return report
 
     def predict(self, documents: Sequence[Document]) -> list[Document]:
-        return [assemble(document, self._reader.read(document.text)) for document in documents]
+        return [assemble(document, self.reader.read(document.text)) for document in documents]
 
     def save(self, folder: Path) -> None:
         self.weights.save(folder)
@@ -68,7 +68,7 @@ class RecordsModel(Model[RecordsConfig]):
         self._use(self._live if self.config.encoder else ExportedNetwork(self.weights), self.weights.calibration)
 
     def _use(self, network: Network, calibration: Calibration) -> None:
-        self._reader = Reader(network, self.config, calibration)
+        self.reader = Reader(network, self.config, calibration)
 
     def _take_over(self, name: str) -> Weights:
         source = load_model(name)

@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import layer_norm
 
 from medslot.document import ROLES
 from medslot.models.fast.network import FeatureVectors, Window
@@ -191,16 +192,16 @@ class RecordsNetwork(nn.Module):
         self.heads = Heads(self.encoder.state_width, config)
         self.pretrained = pretrained
         if pretrained is not None:
-            # It speaks before and after the BiLSTM, softly at first, so that a warm start is not undone.
+            # It speaks both before and after the BiLSTM.
             self.widths = [config.width, self.encoder.state_width]
             self.from_pretrained = nn.Linear(pretrained.width, sum(self.widths))
-            nn.init.normal_(self.from_pretrained.weight, std=0.005)
+            nn.init.normal_(self.from_pretrained.weight, std=pretrained.width**-0.5)
 
     def encode(self, vectors: Tensor, layout: Tensor, mask: Tensor | None, pieces: list[list[str]]) -> Tensor:
         """Take normalised vectors (B, T, width). Return states (B, T, state_width)."""
         if self.pretrained is None:
             return self.encoder(vectors, layout, mask)
-        read = self.encoder.drop(self.pretrained(pieces, vectors.size(1)))
+        read = self.encoder.drop(layer_norm(self.pretrained(pieces, vectors.size(1)), [self.pretrained.width]))
         before, after = self.from_pretrained(read).split(self.widths, dim=2)
         return self.encoder(vectors + before, layout, mask) + after
 

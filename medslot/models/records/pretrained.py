@@ -7,12 +7,16 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+_ROUND_TO = 8
+"""The CPU kernels are compiled anew for each shape."""
+
 
 class PretrainedReader(nn.Module):
     def __init__(self, model: Any, tokenizer: Any, frozen_layers: int) -> None:
         super().__init__()
         self.model, self.tokenizer, self.width = model, tokenizer, model.config.hidden_size
-        self.longest = min(tokenizer.model_max_length, model.config.max_position_embeddings - 2)
+        longest = min(tokenizer.model_max_length, model.config.max_position_embeddings - 2)
+        self.longest = longest - longest % _ROUND_TO
         for name, weight in model.named_parameters():
             layer = next((int(part) for part in name.split(".") if part.isdigit()), -1)
             weight.requires_grad_(layer >= frozen_layers)
@@ -28,7 +32,7 @@ class PretrainedReader(nn.Module):
         encoded = self.tokenizer(
             ["".join(row) for row in spaced],
             padding=True,
-            pad_to_multiple_of=8 if self.training and self.longest % 8 == 0 else None,
+            pad_to_multiple_of=_ROUND_TO,
             truncation=True,
             max_length=self.longest,
             return_offsets_mapping=True,

@@ -99,7 +99,11 @@ def load_teacher(folder: Path, features: FeatureTable, config: RecordsConfig) ->
     vectors = FeatureVectors(torch.from_numpy(features.vectors()), torch.zeros(len(features.keys)), config)
     network = RecordsNetwork(vectors, config, PretrainedReader(*load_architecture(folder / _ENCODER), 0))
     network.load_state_dict(load_file(folder / _TEACHER))
-    return _live(network.eval(), features.keys, config)
+    live = _live(network.eval(), features.keys, config)
+    for layer in network.pretrained.modules():
+        if live.bf16 and isinstance(layer, torch.nn.Linear):
+            layer.bfloat16()  # Autocast would convert them again for every window.
+    return live
 
 
 def _live(network: RecordsNetwork, keys: np.ndarray, config: RecordsConfig) -> LiveNetwork:

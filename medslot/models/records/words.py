@@ -1,10 +1,15 @@
-"""What the drug vocabulary knows of a note's words."""
+"""What the language's data knows of a note's words."""
 
-from functools import cache
+import re
+from functools import cache, lru_cache
 
+from medslot.languages.cues import heading_spellings
 from medslot.languages.drugs import entries
 from medslot.models.fast.features import split_pieces
 from medslot.models.records.labels import WORD_KINDS
+
+_DRUG = WORD_KINDS.index("drug")
+_SHORTEST_PART = 4
 
 
 def word_kind(piece: str) -> int:
@@ -13,7 +18,29 @@ def word_kind(piece: str) -> int:
 
 
 def read_pieces(text: str) -> list[str]:
-    return split_pieces(text)
+    """Return a text's pieces. A heading that an export ran into a drug's name is parted from it."""
+    pieces = split_pieces(text)
+    if not any(map(_glued_at, pieces)):
+        return pieces
+    return [part for piece in pieces for at in [_glued_at(piece)] for part in (piece[:at], piece[at:]) if part]
+
+
+@lru_cache(50_000)
+def _glued_at(piece: str) -> int:
+    word = piece.lstrip()
+    if heading := _heading_word().match(word):
+        rest = word[heading.end() :]
+        is_name = _kinds().get(rest.lower()) == _DRUG or (rest.istitle() and heading[0][-1].islower())
+        if is_name and len(rest) >= _SHORTEST_PART and word.lower() not in _kinds():
+            return len(piece) - len(rest)
+    return 0
+
+
+@cache
+def _heading_word() -> re.Pattern[str]:
+    words = {heading.split()[-1] for heading in heading_spellings()}
+    longest_first = sorted((word for word in words if len(word) >= _SHORTEST_PART), key=lambda word: (-len(word), word))
+    return re.compile("|".join(map(re.escape, longest_first)), re.IGNORECASE)
 
 
 @cache
