@@ -6,6 +6,7 @@ It downloads the corpora, unless --data holds them. Each stage is stored under -
 """
 
 import logging
+import random
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -14,32 +15,30 @@ from typing import Annotated, Any
 
 import typer
 import yaml
+from distillation import read_lessons, teacher_labels
 from generator import drug_free_sentences, generated_documents
-from rich.progress import track
 from sources import Sources, read_sources
-from transfer import transfer_passages
+from transfer import crossovers, stand_ins
 
 from medslot.document import Document
-from medslot.formats.jsonl import read_documents, write_documents
-from medslot.models.base import Model
+from medslot.formats.jsonl import write_documents
 from medslot.models.data import TrainingData
-from medslot.models.fast.config import UNSURE
 from medslot.models.folder import CONFIG, MANIFEST, load_model, model_folder, read_manifest, write_manifest
 from medslot.models.records.examples import SHARE
 from medslot.models.registry import create_model
 from medslot.models.train import train_model
 
 HERE = Path(__file__).resolve().parent
-FIRST_EPOCHS, STUDENT_EPOCHS = 5, 24
-GENERATED_AN_EPOCH = 3_000
-SURE_SPAN, SURE_JUDGEMENT = 0.75, 0.5
+FIRST_EPOCHS, STUDENT_EPOCHS = 22, 14
+STUDENT_SETTINGS = {"learning_rate": 2e-3, "dropout": 0.25, "reach": 24, "gate_threshold": 0.15}
+GENERATED_AN_EPOCH = 2_000
+CROSSOVERS, TAUGHT_SHARE = 16_000, 0.25
 
 
 def main(
     work: Annotated[Path, typer.Option(help="Where the stages are kept.")],
     data: Annotated[Path | None, typer.Option(help="The corpora, laid out as in sources.py.")] = None,
-    until: Annotated[str, typer.Option(help="Stop after this stage: first, teacher or student.")] = "student",
-    install: Annotated[bool, typer.Option(help="Copy the last stage into medslot/default_model.")] = False,
+    install: Annotated[bool, typer.Option(help="Copy the result into medslot/default_model.")] = False,
 ) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("medslot").setLevel(logging.INFO)
@@ -50,23 +49,21 @@ def main(
             train_model(create_model(HERE / config, settings), TrainingData(documents(), sources.dev), work / name)
         return work / name
 
-    last = first = stage("first", "student.yaml", lambda: student_data(sources, FIRST_EPOCHS), epochs=FIRST_EPOCHS)
-    if until != "first":
-        teacher = stage("teacher", "teacher.yaml", lambda: teacher_data(sources), warm_start=str(first))
-        labels = work / "teacher-labels.jsonl"
-        if not labels.exists():
-            write_documents(labels, teacher_labels(load_model(teacher), sources))
-    if until == "student":
-        taught = [without_doubts(document) for document in read_documents(labels)]
-        last = stage(
-            "student",
-            "student.yaml",
-            lambda: student_data(sources, STUDENT_EPOCHS) + shared(taught, lambda d: 0.4 if "#" in d.id else 0.12),
-            epochs=STUDENT_EPOCHS,
-            warm_start=str(first),
-        )
+    first = stage("first", "student.yaml", lambda: student_data(sources, FIRST_EPOCHS), epochs=FIRST_EPOCHS)
+    teacher = stage("teacher", "teacher.yaml", lambda: teacher_data(sources))
+    labels = work / "teacher-labels.jsonl"
+    if not labels.exists():
+        write_documents(labels, teacher_labels(load_model(teacher), load_model(first), transfer_texts(sources)))
+    student = stage(
+        "student",
+        "student.yaml",
+        lambda: student_data(sources, STUDENT_EPOCHS) + shared(read_lessons(labels), lambda _: TAUGHT_SHARE),
+        epochs=STUDENT_EPOCHS,
+        warm_start=str(first),
+        **STUDENT_SETTINGS,
+    )
     if install:
-        install_model(last, model_folder("default"))
+        install_model(student, model_folder("default"))
 
 
 def shared(documents: Iterable[Document], share: Callable[[Document], float]) -> list[Document]:
@@ -89,23 +86,17 @@ def teacher_data(sources: Sources) -> list[Document]:
 
     def rarity(note: Document) -> float:
         rare = sum(m.status != "active" or m.action is not None for m in note.medications)
-        return min(1.0, 0.2 + 500 * rare / (300 + min(len(note.text), 200 * len(note.medications))))
+        return min(1.0, 0.3 + 500 * rare / (300 + min(len(note.text), 200 * len(note.medications))))
 
     real = shared(sources.labelled, lambda note: real_share(note) * rarity(note))
-    return real + shared(sources.written, lambda passage: 0.35 * rarity(passage))
+    return real + shared(sources.written, lambda passage: 0.6 * rarity(passage))
 
 
-def teacher_labels(teacher: Model[Any], sources: Sources) -> Iterable[Document]:
-    for document in track(sources.unlabelled + transfer_passages(sources.labelled), "The teacher labels"):
-        yield from teacher.predict([document])
-
-
-def without_doubts(document: Document) -> Document:
-    """Return a teacher's document, with what it was unsure of marked so that nothing is learnt from it."""
-    entities = [e if (e.score or 0) >= SURE_SPAN else replace(e, label=UNSURE) for e in document.entities]
-    relations = [r for r in document.relations if entities[r.head].label != UNSURE]
-    medications = [m for m in document.medications if (m.status_score or 0) >= SURE_JUDGEMENT]
-    return replace(document, entities=entities, relations=relations, medications=medications)
+def transfer_texts(sources: Sources) -> list[str]:
+    rng = random.Random(0)
+    notes = [note for note in sources.labelled if not note.id.endswith("dialogue")]
+    made = stand_ins(notes, rng) + crossovers(notes + sources.written, CROSSOVERS, rng)
+    return list(dict.fromkeys([note.text for note in sources.unlabelled] + made))
 
 
 def install_model(source: Path, target: Path) -> None:

@@ -1,61 +1,66 @@
-"""Score a model's whole pipeline on the held-out notes, the evaluation cases and MACCROBAT's held-out reports.
+"""Score a model's whole pipeline, first on text that people wrote, then on cases that a language model wrote.
 
-    python scripts/default_model/evaluate.py --cases CASES --data DATA
+    python scripts/default_model/evaluate.py --data DATA [--cases CASES] [--test]
 
-The notes, prescriptions and pitfalls were written and labelled by a language model, so those scores measure
-agreement with a model. MACCROBAT's labels are its authors'.
+MTSamples and the cases are model-labelled. ExECT's and MACCROBAT's labels are their authors'.
 """
 
 import json
 import math
 import random
 import re
-import runpy
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated, Any
 
 import typer
 
 import medslot
-from medslot.document import ATTRIBUTE_LABELS, MEDICATION_LABELS, NAME, Document, Medication, Step
+from medslot.clinical.reconciliation import reconcile
+from medslot.document import ATTRIBUTE_LABELS, NAME, Document, Medication, Step
+from medslot.evaluation.counts import Counts
 from medslot.evaluation.scores import score_documents
 from medslot.files import write_text
 from medslot.formats.jsonl import read_documents
 from medslot.pipeline.extractor import Extractor
+from medslot.preprocessing.corpora.exect import PRESCRIPTIONS, read_exect
 from medslot.preprocessing.corpora.maccrobat import read_maccrobat
+from medslot.preprocessing.corpora.model_labelled import read_mtsamples
 
-MARKUP = Path(__file__).resolve().parents[2] / "tests/clinical/markup.py"
-NOTE_SCORES = [
-    *(f"span/{label}/f1" for label in MEDICATION_LABELS),
-    *("span/name/precision", "span/name/recall", "record/micro/f1", "record/all/f1", "record/dose/precision"),
-    *("status/accuracy", "status/wrongly_active"),
-]
-OVERLAP_SCORES = [f"overlap/name/{measure}" for measure in ("precision", "recall", "f1")]
+NOTE_SCORES = r"(mention|list)/(\w+/f1|\w+)"
+CASE_SCORES = r"span/name/f1|record/all/f1|status/\w+"
 DOSE_KEYS = ("dose_low", "dose_high", "dose_unit")
-SCORE_BANDS = (0.0, 0.7, 0.9, 0.98)
+SCORE_BANDS = (0.0, 0.5, 0.7, 0.9, 0.98)
 
 
 def main(
-    cases: Annotated[Path, typer.Option(help="The folder of notes.jsonl, dosing.jsonl and pitfalls.jsonl.")],
-    data: Annotated[Path, typer.Option(help="The folder that holds maccrobat/.")],
+    data: Annotated[Path, typer.Option(help="The folder that holds mtsamples/, exect/ and maccrobat/.")],
+    cases: Annotated[Path | None, typer.Option(help="The folder of notes, dosing and pitfalls.jsonl.")] = None,
+    test: Annotated[bool, typer.Option(help="Score the test sets too. Choose a model without them.")] = False,
     model: str = "default",
     out: Path = Path("results/default_model.json"),
 ) -> None:
     extractor = medslot.load(model)
-    notes = list(read_documents(cases / "notes.jsonl"))
-    held_out = runpy.run_path(str(MARKUP))["read_notes"](MARKUP.with_name("held_out_notes.txt"))
-    reports = read_maccrobat(data / "maccrobat").splits["test"]
-    results = {
-        "model": model,
-        "held_out_notes": scores(extractor, held_out, NOTE_SCORES),
-        "held_out_with_scrambled_names": scores(extractor, scrambled(held_out), ["span/name/recall"]),
-        "held_out_calibration": calibration(extractor, held_out),
-        "case_notes": scores(extractor, notes, NOTE_SCORES),
-        "prescriptions": prescription_scores(extractor, json_lines(cases / "dosing.jsonl")),
-        "pitfalls": pitfall_scores(extractor, json_lines(cases / "pitfalls.jsonl")),
-        "maccrobat_test": scores(extractor, reports, OVERLAP_SCORES),
+    splits = read_mtsamples(data / "mtsamples").splits
+    results: dict[str, Any] = {
+        "mtsamples_dev": scores(extractor, splits["dev"], NOTE_SCORES),
+        "mtsamples_dev_with_scrambled_names": scores(extractor, scrambled(splits["dev"]), "overlap/name/recall"),
     }
+    if test:
+        reports = read_maccrobat(data / "maccrobat").splits["test"]
+        results |= {
+            "mtsamples_test": scores(extractor, splits["test"], NOTE_SCORES),
+            "mtsamples_test_status_score": calibration(extractor, splits["test"]),
+            "exect": letter_scores(extractor, read_exect(data / "exect").splits["test"]),
+            "maccrobat_test": scores(extractor, reports, r"overlap/name/\w+"),
+        }
+    if cases:
+        results |= {
+            "case_notes": scores(extractor, list(read_documents(cases / "notes.jsonl")), CASE_SCORES),
+            "prescriptions": prescription_scores(extractor, json_lines(cases / "dosing.jsonl")),
+            "pitfalls": pitfall_scores(extractor, json_lines(cases / "pitfalls.jsonl")),
+        }
     write_text(out, json.dumps(results, indent=1) + "\n")
     print(out.read_text(), end="")
 
@@ -65,9 +70,9 @@ def json_lines(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
-def scores(extractor: Extractor, gold: list[Document], keys: list[str]) -> dict[str, float]:
+def scores(extractor: Extractor, gold: list[Document], keys: str) -> dict[str, float]:
     found = score_documents(gold, extractor.pipe(gold))
-    return {"documents": len(gold), **{key: round(found[key], 4) for key in keys}}
+    return {"documents": len(gold), **{key: round(value, 4) for key, value in found.items() if re.fullmatch(keys, key)}}
 
 
 def scrambled(notes: list[Document]) -> list[Document]:
@@ -86,23 +91,39 @@ def scrambled(notes: list[Document]) -> list[Document]:
 
 
 def calibration(extractor: Extractor, notes: list[Document]) -> list[dict[str, float]]:
-    """For each band of scores: the records' spans in it, their mean score, and the share that is exactly right."""
+    """For each band of `status_score`: its mentions, and the share whose status, time and action are all right."""
     bands: dict[float, list[tuple[float, bool]]] = {low: [] for low in SCORE_BANDS}
     for note, predicted in zip(notes, extractor.pipe(notes), strict=True):
-        gold = {(entity.label, entity.start, entity.end) for entity in note.with_entities().entities}
-        for entity in replace(predicted, entities=[]).with_entities().entities:
-            band = max(low for low in SCORE_BANDS if low <= entity.score)
-            bands[band].append((entity.score, (entity.label, entity.start, entity.end) in gold))
+        gold = {m.name.start: (m.status, m.when, m.action) for m in note.medications}
+        for m in predicted.medications:
+            if m.name.start in gold and m.status_score is not None:
+                band = max(low for low in SCORE_BANDS if low <= m.status_score)
+                bands[band].append((m.status_score, (m.status, m.when, m.action) == gold[m.name.start]))
+    means = {
+        low: [round(fmean(column), 3) for column in zip(*rows, strict=True)] for low, rows in bands.items() if rows
+    }
     return [
-        {
-            "from_score": low,
-            "spans": len(spans),
-            "mean_score": round(sum(score for score, _ in spans) / len(spans), 3),
-            "right": round(sum(is_right for _, is_right in spans) / len(spans), 3),
-        }
-        for low, spans in bands.items()
-        if spans
+        {"from_score": low, "mentions": len(bands[low]), "mean_score": score, "right": right}
+        for low, (score, right) in means.items()
     ]
+
+
+def letter_scores(extractor: Extractor, letters: list[Document]) -> dict[str, float]:
+    """Score the `before` list's distinct (drug, mg, times a day). ExECT labels anti-seizure drugs alone."""
+    counts = Counts()
+    for letter, predicted in zip(letters, extractor.pipe(letters), strict=True):
+        wanted = {tuple(prescription.values()) for prescription in letter.meta[PRESCRIPTIONS]}
+        given = {
+            (entry.concept.name, None, None)
+            if step.as_needed
+            else (entry.concept.name, step.dose_low * (1000 if step.dose_unit == "g" else 1), step.per_day_low or 1)
+            for entry in reconcile(predicted)
+            if entry.before and entry.concept and {"anticonvulsant", "benzodiazepine"} & set(entry.concept.classes)
+            for step in entry.before.steps
+            if step.as_needed or (step.dose_low and step.dose_unit in ("mg", "g"))
+        }
+        counts += Counts(len(wanted & given), len(given), len(wanted))
+    return {"documents": len(letters), **{key: round(value, 4) for key, value in counts.measures().items()}}
 
 
 def prescription_scores(extractor: Extractor, cases: list[dict[str, Any]]) -> dict[str, Any]:

@@ -1,12 +1,14 @@
-# The student's network with RoBERTa beside its word vectors.
+# The student's network with a Transformer beside its word vectors.
 extends: records
-encoder: FacebookAI/roberta-base
-frozen_layers: 3
-encoder_learning_rate: 6.0e-5
-learning_rate: 7.0e-4
-epochs: 3
-batch_tokens: 800
-max_tokens: 200
+encoder: sentence-transformers/all-MiniLM-L12-v2
+encoder_learning_rate: 1.5e-4
+learning_rate: 1.0e-3
+layers: 1
+width: 48
+max_features: 30000
+epochs: 5
+batch_tokens: 1000
+max_tokens: 224
 reach: 24
 dropout: 0.1
 replace_mentions: 0.15
