@@ -1,5 +1,6 @@
 """The `medslot` command."""
 
+import gc
 import logging
 import sys
 
@@ -22,6 +23,9 @@ from medslot.cli.train import train
 from medslot.cli.tune import tune
 from medslot.cli.verbalize import verbalize
 from medslot.errors import MedslotError, report_crash
+
+# Records hold no cycles, and at Python's 700 the collector walks a long note's records again and again.
+_OBJECTS_A_COLLECTION = 100_000
 
 app = typer.Typer(
     help="Turn clinical notes into medication records.",
@@ -54,6 +58,7 @@ for _command in (
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input ends in one message and exit status 1, never in a traceback."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     logger = logging.getLogger("medslot")
     logger.handlers = [logging.StreamHandler(sys.stderr)]
     logger.setLevel(logging.INFO)

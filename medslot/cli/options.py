@@ -29,6 +29,7 @@ Out = Annotated[
     Path | None,
     typer.Option(metavar="PATH", help="The file to write; a folder for brat and i2b2. By default, standard output."),
 ]
+OutFile = Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")]
 Terminology = Annotated[
     Path | None,
     typer.Option(metavar="PATH", help="Add drug codes from RxNorm, the DrugBank vocabulary or a two-column table."),

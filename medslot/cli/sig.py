@@ -13,6 +13,7 @@ from medslot.cli.options import (
     Force,
     IdColumn,
     Keep,
+    OutFile,
     PatientColumn,
     read_options,
 )
@@ -29,7 +30,7 @@ def sig(
         str | None,
         typer.Option(metavar="FORMAT", help="table, jsonl, csv or parquet. By default, by --out's extension."),
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="PATH", help="By default, standard output.")] = None,
+    out: OutFile = None,
     text_column: Annotated[str | None, typer.Option(metavar="C", help="The column that holds the directions.")] = None,
     drug_column: Annotated[
         str | None, typer.Option(metavar="C", help="The column that holds each drug's name and strength.")

@@ -19,7 +19,7 @@ from medslot.cli.options import (
     IdColumn,
     Inputs,
     Model,
-    Out,
+    OutFile,
     PatientColumn,
     Terminology,
     TextColumn,
@@ -37,7 +37,7 @@ def timeline(
         str | None,
         typer.Option(metavar="FORMAT", help="table, jsonl, csv, parquet, omop or html. By default, by --out's ending."),
     ] = None,
-    out: Out = None,
+    out: OutFile = None,
     ingredient: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this drug, by any name. Repeat it for more.")
     ] = None,
@@ -107,7 +107,7 @@ def timeline(
         Progress(source.count, 0, bar=out is not None or not sys.stdout.isatty()) as progress,
         closing(run.patients(source, progress)) as patients,
     ):
-        eras, people = write_timelines(patients, name, out)
+        eras, people = write_timelines(patients, name, out, force=force)
     logger.info("eras: %s, patients: %s, notes: %s", *(f"{count:,}" for count in (eras, people, run.placed)))
     if run.failed:
         logger.error("notes that failed: %s", f"{run.failed:,}")

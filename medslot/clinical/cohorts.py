@@ -12,8 +12,8 @@ from medslot.clinical.dosages import in_base_unit
 from medslot.clinical.periods import FOREVER, Period, period
 from medslot.clinical.same_drug import identity
 from medslot.directions import read_direction
+from medslot.era import LAST_NOTE, STOPS, Era
 from medslot.errors import ConfigError, suggest
-from medslot.formats.era_rows import LAST_NOTE, STOPS, Era
 from medslot.languages.drugs import entries, identify
 
 logger = logging.getLogger(__name__)

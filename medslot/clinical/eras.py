@@ -7,7 +7,7 @@ from itertools import groupby
 from medslot.clinical.observations import Observation
 from medslot.clinical.periods import iso
 from medslot.clinical.stretches import Stretch, follow
-from medslot.formats.era_rows import LAST_NOTE, Era
+from medslot.era import LAST_NOTE, Era
 from medslot.languages.drugs import identify
 
 

@@ -10,7 +10,7 @@ from medslot.clinical.prescriptions import DISAGREE, UNSTATED
 from medslot.clinical.reconciliation import Entry, reconcile
 from medslot.clinical.same_drug import identity
 from medslot.document import Document, Medication, Span
-from medslot.formats.era_rows import Quote
+from medslot.era import Quote
 
 UNCLEAR = "dose_unclear"
 

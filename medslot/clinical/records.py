@@ -44,6 +44,20 @@ def build_records(document: Document, *, relink: bool = False) -> Document:
     return replace(document, medications=medications, relations=relations + other_relations)
 
 
+def with_judgements(document: Document) -> Document:
+    """Records that an older model or an annotator made get from the rules the judgements that they lack."""
+    if all(medication.when for medication in document.medications):
+        return document
+    judged = {medication.name.start: medication for medication in build_records(document).medications}
+    medications = [
+        replace(m, status=m.status or rule.status, when=rule.when, action=m.action or rule.action)
+        if not m.when and (rule := judged.get(m.name.start))
+        else m
+        for m in document.medications
+    ]
+    return replace(document, medications=medications)
+
+
 def _split_relations(document: Document) -> tuple[list[Relation], list[Relation]]:
     """Part the links of a drug and an attribute, turned to point from the drug, from all other relations."""
     links: dict[tuple[int, int], Relation] = {}

@@ -4,7 +4,7 @@ import re
 
 from dateutil.parser import parse
 
-from medslot.formats.dates import order_of, parse_date
+from medslot.languages.dates import order_of, parse_date
 
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])\d\d?([/.-])\d\d?\1(?:\d{4}|\d\d)(?![\d/])")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")

@@ -8,7 +8,7 @@ from medslot.clinical.dosages import Dosage, compare, undated
 from medslot.clinical.observations import UNCLEAR, Observation
 from medslot.clinical.periods import Period, period
 from medslot.clinical.same_day import settle
-from medslot.formats.era_rows import LAST_NOTE, STOPS
+from medslot.era import LAST_NOTE, STOPS
 
 _NEW_DOSES = ("increased", "decreased", "changed")
 # A stop within OMOP's persistence window of an end is that end, told again.

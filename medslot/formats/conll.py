@@ -20,7 +20,7 @@ _HAN = re.compile(r"[\u3400-\u9fff]")
 _COLUMN = re.compile(r"[^ \t]+")
 
 
-def read_conll(path: Path, remarks: Counter[str] | None = None) -> Iterator[Document]:
+def read_conll(path: Path, warnings: Counter[str] | None = None) -> Iterator[Document]:
     """Yield each sentence as a document. The first column is the token and the last its tag, in IOB1, IOB2 or BIOES.
 
     Tokens are joined by spaces, except in a file of single characters that holds Chinese.
@@ -32,7 +32,7 @@ def read_conll(path: Path, remarks: Counter[str] | None = None) -> Iterator[Docu
     by_character = all(len(token) == 1 for token in tokens) and any(map(_HAN.match, tokens))
     for number, rows in enumerate(sentences, start=1):
         yield _document(
-            f"{path.name}#{number}", rows, "" if by_character else " ", Counter() if remarks is None else remarks
+            f"{path.name}#{number}", rows, "" if by_character else " ", Counter() if warnings is None else warnings
         )
 
 
@@ -55,7 +55,7 @@ def _rows(lines: Iterable[tuple[str, list[str]]]) -> Iterator[Row]:
             )
 
 
-def _document(key: str, rows: Sequence[Row], separator: str, remarks: Counter[str]) -> Document:
+def _document(key: str, rows: Sequence[Row], separator: str, warnings: Counter[str]) -> Document:
     text = separator.join(token for token, _ in rows)
     spans: list[tuple[str, int, int]] = []
     start, open_label = 0, None
@@ -65,6 +65,6 @@ def _document(key: str, rows: Sequence[Row], separator: str, remarks: Counter[st
             spans[-1] = label, spans[-1][1], end
         elif prefix != "O":
             spans.append((label, start, end))
-            remarks["spans opened by an I- tag with no B-"] += prefix in "IMEL"
+            warnings["spans opened by an I- tag with no B-"] += prefix in "IMEL"
         start, open_label = end + len(separator), label if prefix in "BIM" else None
     return Document(key, text, [Entity(label, start, end, text[start:end]) for label, start, end in spans])

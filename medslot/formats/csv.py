@@ -15,11 +15,11 @@ _QUOTED = ";\t\r\n"
 def format_row(values: Iterable[Any]) -> str:
     """Return one row with its line end. Text that opens like a formula gets an apostrophe in front."""
     row = io.StringIO()
-    csv.writer(row, lineterminator=_QUOTED).writerow(map(_cell, values))
+    csv.writer(row, lineterminator=_QUOTED).writerow([None if value is None else _cell(value) for value in values])
     return row.getvalue().removesuffix(_QUOTED) + "\n"
 
 
 def _cell(value: Any) -> str:
     if not isinstance(value, str):
-        return "" if value is None else str(value).removesuffix(".0")
+        return str(value).removesuffix(".0")
     return f"'{value}" if _FORMULA.match(value) else value

@@ -11,10 +11,11 @@ from charset_normalizer import from_bytes
 
 from medslot.errors import ConfigError, FormatError
 from medslot.formats.binary import refuse_binary
-from medslot.formats.limits import MAX_CELL, MAX_EMPTY_ROWS, TOO_EMPTY
+from medslot.formats.limits import MAX_CELL, Filler
 
 NOT_UNICODE = "it holds bytes that are not in its file's encoding, or half a character. Save it again as UTF-8."
 
+_BLANK = re.compile(r'[\s,;|"]*+')
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -36,15 +37,15 @@ def text_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> Ite
     stream.seek(0)
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Its line ends are not single bytes.
         encoding = encoding or "utf-16"
-    empty = 0
+    filler = Filler(name)
     try:
         refuse_binary(head, head.decode(encoding or "ascii", "replace"), name)
         text = io.TextIOWrapper(stream, encoding or "ascii", "surrogateescape", "")
         for number, line in enumerate(iter(partial(text.readline, MAX_CELL), ""), start=1):
             if len(line) == MAX_CELL:
                 raise FormatError(f"{name}:{number}: the line is over the limit of 64 MB. Put each note on its own.")
-            if not line.lstrip(' \t\r\n,;|"') and (empty := empty + 1) > MAX_EMPTY_ROWS + 10 * (number - empty):
-                raise FormatError(f"{name} {TOO_EMPTY}")
+            if _BLANK.fullmatch(line):
+                filler.add(len(line), number)
             if not (encoding or line.isascii()):
                 line = _text(line.encode("ascii", "surrogateescape"), None) or line
             yield line.removeprefix("\ufeff")

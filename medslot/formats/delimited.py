@@ -12,7 +12,7 @@ from medslot.formats.broken_rows import Row, RowShape
 from medslot.formats.columns import Wanted
 from medslot.formats.decoding import text_lines
 from medslot.formats.headers import HEAD_ROWS, find_header
-from medslot.formats.limits import MAX_CELL, MAX_EMPTY_ROWS
+from medslot.formats.limits import MAX_CELL, MAX_EMPTY_ROWS, Filler
 from medslot.formats.reading import Failure, ReadOptions, Record
 
 SEPARATORS = "\x01\t|;,^~"
@@ -43,9 +43,8 @@ def read_delimited(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOp
     index, has_header = find_header([row.cells for row, _ in head], wanted)
     first, dialect = head[index]
     skipped = first.last if has_header else first.number - 1
-    rows = split_rows(chain(taken[skipped:], lines), name, dialect, len(first.cells), skipped)
     names = [cell.strip() if has_header else "" for cell in first.cells]
-    rows = (row for row in rows if [cell.strip() for cell in row.cells] != names)
+    rows = split_rows(chain(taken[skipped:], lines), name, dialect, len(names), skipped, header=names)
     sample = list(islice(rows, 10))
     selection = wanted.select(names, name, [row.cells for row in sample if len(row.cells) == len(names)])
     shape = RowShape(len(names), selection.positions, wanted.columns[0].role)
@@ -83,17 +82,25 @@ def sniff(line: str) -> Dialect:
     return Dialect(found.delimiter, bool(found.skipinitialspace))
 
 
-def split_rows(lines: Iterable[str], name: str, dialect: Dialect, width: int, skipped: int = 0) -> Iterator[Row]:
-    """Yield the rows of a table that should be `width` cells wide, and starts after `skipped` lines."""
-    feed = _Feed(iter(lines), name, dialect, skipped)
+def split_rows(
+    lines: Iterable[str], name: str, dialect: Dialect, width: int, skipped: int = 0, header: list[str] | None = None
+) -> Iterator[Row]:
+    """Yield the rows of a table that should be `width` cells wide, and starts after `skipped` lines.
+
+    Empty rows, decoration and repeats of the `header` are passed over.
+    """
+    feed, filler = _Feed(iter(lines), name, dialect, skipped), Filler(name)
     opening = dialect.separator + " " * dialect.is_padded + '"'
-    while (cells := feed.parse()) is not None:
+    for number, cells in enumerate(iter(feed.parse, None), start=1):
         if len(cells) != width:
             cells = feed.parse_otherwise(width) or cells
         line = feed.taken[0]
-        if (not cells and line.strip()) or (any(map(str.strip, cells)) and not DECORATION.fullmatch(line[:4096])):
+        words = list(map(str.strip, cells))
+        if (not cells and line.strip()) or (any(words) and words != header and not DECORATION.fullmatch(line[:4096])):
             is_quoted = line.startswith('"') or opening in line
             yield Row(feed.before + 1, feed.before + len(feed.taken), cells, is_quoted)
+        else:
+            filler.add(sum(map(len, feed.taken)), number)
 
 
 def _sniffed(lines: list[str], start: int) -> tuple[Row, Dialect]:

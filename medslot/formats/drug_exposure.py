@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from medslot.formats.era_rows import LAST_NOTE, Era
+from medslot.era import LAST_NOTE, Era
 from medslot.formats.omop import concept_id, format_record, join_modifiers
 from medslot.formats.omop_ids import integer_id
 

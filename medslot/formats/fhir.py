@@ -39,16 +39,16 @@ def _entry(medication: Medication, document: Document, namespace: UUID) -> Json:
     key = uuid5(namespace, place)
     is_allergy = medication.status == "allergy"
     corrected = medication.concept and medication.concept.corrected
-    remarks = [f"Spelling corrected to {corrected}."] if corrected else []
+    comments = [f"Spelling corrected to {corrected}."] if corrected else []
     if not is_allergy:
-        remarks += [f"Adverse event: {_line(span.text)}" for span in medication.adverse_event]
+        comments += [f"Adverse event: {_line(span.text)}" for span in medication.adverse_event]
     resource = {
         "resourceType": "AllergyIntolerance" if is_allergy else "MedicationStatement",
         "id": str(key),
         "identifier": [{"system": "urn:medslot:mention", "value": f"{_line(note)}#{place}"}],
         **(_allergy(medication, patient) if is_allergy else _statement(medication, patient, document)),
         "recordedDate" if is_allergy else "dateAsserted": document.date,
-        "note": [{"text": remark} for remark in remarks],
+        "note": [{"text": comment} for comment in comments],
     }
     return {"fullUrl": key.urn, "resource": resource}
 
@@ -112,7 +112,8 @@ def _line(text: str) -> str:
 def _pruned(value: Any) -> Any:
     """FHIR forbids null, and empty strings, lists and objects."""
     if isinstance(value, dict):
-        return {key: kept for key, item in value.items() if (kept := _pruned(item)) not in (None, "", [], {})}
+        stated = ((key, _pruned(item) if isinstance(item, (dict, list)) else item) for key, item in value.items())
+        return {key: item for key, item in stated if item or item == 0}
     if isinstance(value, list):
-        return [kept for item in value if (kept := _pruned(item)) not in (None, "", [], {})]
+        return [kept for item in value if (kept := _pruned(item)) or kept == 0]
     return value

@@ -54,7 +54,7 @@ def with_fhir_notes(values: Iterable[tuple[str, Any]], name: str, options: ReadO
             if first_text(resource, "resourceType") not in _DATES:
                 counts["with no note"] += resource.get("resourceType") != "Binary"
             elif "entered-in-error" in (resource.get("status"), resource.get("docStatus")):
-                options.remark(f"skipped {key}: entered in error")
+                options.warn(f"skipped {key}: entered in error")
                 counts["entered in error"] += 1
             elif resource["resourceType"] == "DiagnosticReport" and not resource.keys() & {
                 "presentedForm",
@@ -68,7 +68,7 @@ def with_fhir_notes(values: Iterable[tuple[str, Any]], name: str, options: ReadO
                 except FormatError as error:
                     yield place, Failure(key, str(error))
     for kind, count in (+counts).items():
-        options.remark(f"{name}: skipped {count:,} FHIR resource{'' if count == 1 else 's'} {kind}")
+        options.warn(f"{name}: skipped {count:,} FHIR resource{'' if count == 1 else 's'} {kind}")
 
 
 def resources_in(value: Json) -> Iterator[Json]:

@@ -45,7 +45,7 @@ def read_hl7(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOptions)
         else:
             skipped += 1
     if skipped:
-        options.remark(f"{name}: skipped {skipped:,} HL7 message{'' if skipped == 1 else 's'} with no note")
+        options.warn(f"{name}: skipped {skipped:,} HL7 message{'' if skipped == 1 else 's'} with no note")
 
 
 def _messages(lines: Iterator[str]) -> Iterator[tuple[int, Segments | None]]:

@@ -21,16 +21,16 @@ _DOTTED = re.compile(r"[^\W\d]\.\w")
 _LIST_ITEM = re.compile(r"\s*(?:\d+\s?[.)]|[-*•])\s")
 
 
-def read_i2b2(entries: Path, notes: Path, remarks: Counter[str] | None = None) -> Iterator[Document]:
+def read_i2b2(entries: Path, notes: Path, warnings: Counter[str] | None = None) -> Iterator[Document]:
     """Yield a document for each file of entries in one folder, on its note from the other."""
     texts = note_files(notes)
     for key, path in entry_files(entries).items():
         if key not in texts:
             raise FormatError(f"{path}: its note {key} is not in {notes}. Set --notes to the folder of the notes.")
-        yield to_document(key, read_note(texts[key]), read_entries(path), Counter() if remarks is None else remarks)
+        yield to_document(key, read_note(texts[key]), read_entries(path), Counter() if warnings is None else warnings)
 
 
-def to_document(key: str, text: str, entries: Iterable[Entry], remarks: Counter[str]) -> Document:
+def to_document(key: str, text: str, entries: Iterable[Entry], warnings: Counter[str]) -> Document:
     """Put entries on their note, trusting offsets over quoted text. Each entry stays a record of its own."""
     grid = TokenGrid(text)
     medications, entities, links = [], [], []
@@ -38,11 +38,11 @@ def to_document(key: str, text: str, entries: Iterable[Entry], remarks: Counter[
         found = {}
         for code, label in FIELDS.items():
             pieces = [_piece(text, grid, part) for part in entry.parts.get(code, ())]
-            remarks["parts dropped: offsets outside the note"] += pieces.count(None)
+            warnings["parts dropped: offsets outside the note"] += pieces.count(None)
             if kept := [piece for piece in pieces if piece]:
                 found[label] = entity_at(text, label, kept)
                 differs = _letters(entry.quoted[code]) != _letters("".join(text[a:b] for a, b in kept))
-                remarks["fields read by offsets that quote other text"] += differs
+                warnings["fields read by offsets that quote other text"] += differs
         if name := found.pop(NAME, None):
             medications.append(Medication(name.span))
             for label, entity in found.items():
@@ -50,7 +50,7 @@ def to_document(key: str, text: str, entries: Iterable[Entry], remarks: Counter[
             entities += [name, *found.values()]
             links += [(label, name, entity) for label, entity in found.items()]
         else:
-            remarks["entries dropped: no drug name"] += 1
+            warnings["entries dropped: no drug name"] += 1
     document = annotated(key, text, entities, links)
     document.medications = medications
     return document

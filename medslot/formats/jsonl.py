@@ -1,10 +1,12 @@
 """The document file: JSON Lines of Documents."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from difflib import get_close_matches
 from functools import cache
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,13 @@ from medslot.document import Document, Entity, Span, Step
 from medslot.errors import FormatError
 from medslot.files import replacing
 from medslot.formats.binary import unzipped
-from medslot.formats.dates import parse_date
 from medslot.formats.decoding import NOT_UNICODE, has_bad_bytes, text_lines
 from medslot.formats.limits import MAX_META_DEPTH, is_too_deep
 from medslot.formats.reading import shown_id
+from medslot.languages.dates import parse_date
 
 _ALWAYS_IN_A_STEP = 10
+_SCALARS = (str, int, float)
 
 
 def read_documents(path: Path) -> Iterator[Document]:
@@ -72,24 +75,40 @@ def write_documents(path: Path, documents: Iterable[Document]) -> None:
 
 def format_document(document: Document) -> str:
     """Return one line of a document file, with its line end."""
-    return json.dumps(to_plain(document), ensure_ascii=False) + "\n"
+    return json_line(document)
+
+
+def json_line(value: Any) -> str:
+    """Return a line of JSON for values that may hold documents or parts of them."""
+    return _ENCODER.encode(value) + "\n"
 
 
 def to_plain(value: Any) -> Any:
-    """Turn a document or a part of one into JSON values. Empty keys are left out, but for ten of a step."""
+    """Turn a document or a part of one into JSON values."""
     if isinstance(value, (list, tuple)):
         return [to_plain(item) for item in value]
-    if not (keys := _keys(value.__class__)):
+    if not _keys(value.__class__):
         return value
-    items = [(key, getattr(value, key)) for key in keys]
-    if isinstance(value, Step):
-        later = {key: to_plain(item) for key, item in items[_ALWAYS_IN_A_STEP:] if item or _is_number(item)}
-        return dict(items[:_ALWAYS_IN_A_STEP]) | later
-    return {key: to_plain(item) for key, item in items if item or isinstance(item, (int, float, str))}
+    return {key: item if isinstance(item, _SCALARS) else to_plain(item) for key, item in _stated(value).items()}
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+def _stated(part: Any) -> dict[str, Any]:
+    """Return the fields of one part of a document. Empty ones are left out, but for ten of a step."""
+    if not (keys := _keys(part.__class__)):
+        raise TypeError(f"{type(part).__name__} cannot be written as JSON")
+    items = zip(keys, _getter(part.__class__)(part), strict=True)
+    if isinstance(part, Step):
+        always = dict(islice(items, _ALWAYS_IN_A_STEP))
+        return always | {key: item for key, item in items if item or (item == 0 and item is not False)}
+    return {key: item for key, item in items if item is not None and (item or isinstance(item, _SCALARS))}
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_stated)
+
+
+@cache
+def _getter(kind: type) -> Callable[[Any], tuple[Any, ...]]:
+    return attrgetter(*_keys(kind))
 
 
 @cache

@@ -55,7 +55,7 @@ def table_notes(records: Iterable[Record | Failure], dates: DateColumn, options:
             is_below_a_note = bool(note.id and patient)
             yield note
     for cause, (place, count) in lost.items():
-        options.remark(f"{count:,} {'row has' if count == 1 else 'rows have'} {cause}; the first is {place}")
+        options.warn(f"{count:,} {'row has' if count == 1 else 'rows have'} {cause}; the first is {place}")
 
 
 def _note(record: Record, options: ReadOptions) -> Note:

@@ -35,9 +35,9 @@ class NoteSource:
             options,
             encoding=known_encoding(options.encoding),
             date_order=known_order(options.date_order),
-            remark=lru_cache(options.remark),  # Several files or passes may give rise to one remark.
+            warn=lru_cache(options.warn),  # Several files or passes may give rise to one warning.
         )
-        self._quiet = replace(self._options, remark=lambda _: None)
+        self._quiet = replace(self._options, warn=lambda _: None)
         self._columns = options.columns.wanted()
         self._has_one_file = len(inputs) == 1 and not inputs[0].is_dir()
         self._inputs = Inputs(inputs, exclude, lambda file: self._reader(file, file.head(_HEAD)) is not None)
@@ -79,7 +79,7 @@ class NoteSource:
                 yield Document("") if counting else self._text_note(file, head)
                 continue
             prefix = "" if self._has_one_file else f"{_note_id(file)}/"
-            records = _remarking(file_rows(file, reader, self._columns, options), options)
+            records = _warning_of_no_id(file_rows(file, reader, self._columns, options), options)
             for number, item in enumerate(table_notes(records, dates, options), start=1):
                 yield item if isinstance(item, Piece) or item.id else replace(item, id=f"{prefix}row-{number}")
 
@@ -99,7 +99,7 @@ class NoteSource:
             if file.is_part and not head.strip() and file.suffix != ".txt":
                 continue
             if skips_tables and file.suffix in READERS and not file.is_part:
-                options.remark(f"skipped {file.path}, a table among text notes; give it as an input to read it")
+                options.warn(f"skipped {file.path}, a table among text notes; give it as an input to read it")
             else:
                 yield file, self._reader(file, head), head
 
@@ -136,10 +136,10 @@ def fault_in(text: str) -> str | None:
     return NOT_UNICODE if has_bad_bytes(text) else None
 
 
-def _remarking(records: Iterable[Record | Failure], options: ReadOptions) -> Iterator[Record | Failure]:
+def _warning_of_no_id(records: Iterable[Record | Failure], options: ReadOptions) -> Iterator[Record | Failure]:
     for record in records:
         if isinstance(record, Record) and "id" not in record.cells:
-            options.remark("a table has no obvious id column, so its notes are numbered; set --id-column to use one")
+            options.warn("a table has no obvious id column, so its notes are numbered; set --id-column to use one")
         yield record
 
 

@@ -70,7 +70,7 @@ class Order(NamedTuple):
 
 
 def read_orders(path: Path, options: ReadOptions) -> Iterator[Order]:
-    """Yield the orders of a table, a folder of its parts, or `-`. Rows that are left out are counted in a remark."""
+    """Yield the orders of a table, a folder of its parts, or `-`. Rows that are left out are counted in a warning."""
     with Inputs([path]) as inputs, inputs.watched():
 
         def rows() -> Iterator[Record | Failure]:
@@ -96,7 +96,7 @@ def orders_in(rows: Rows, name: str, options: ReadOptions) -> Iterator[Order]:
             skipped[order] += 1
             first.setdefault(order, row.id if isinstance(row, Failure) else row.place)
     for cause, number in skipped.items():
-        options.remark(f"left out the orders that {cause}: {number:,}; the first is {first[cause]}")
+        options.warn(f"left out the orders that {cause}: {number:,}; the first is {first[cause]}")
     if not count:
         raise FormatError(f"{name} holds no usable order. It needs drug, and note_id or patient and start_date.")
 

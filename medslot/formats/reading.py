@@ -37,11 +37,11 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """How to read notes. `remark` hears of what was skipped or assumed."""
+    """How to read notes. `warn` hears of what was skipped or assumed."""
 
     columns: Columns = field(default_factory=Columns)
     encoding: str | None = None
-    remark: Callable[[str], None] = logger.warning
+    warn: Callable[[str], None] = logger.warning
     date_order: str | None = None
     with_dates: bool = True
     """False where only the texts matter, so that an ambiguous date stops nothing."""

@@ -57,7 +57,7 @@ class NotesOrRecords(NoteSource):
             return
         columns = options.columns
         if columns.text or columns.id or columns.patient or columns.date:
-            options.remark(f"{path} holds saved records, which keep their own text, id, patient and date")
+            options.warn(f"{path} holds saved records, which keep their own text, id, patient and date")
         for file in files:
             for number, line in _lines(file):
                 yield Document("") if counting else _saved_note(line, f"{file.path}:{number}")

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from medslot.formats.era_rows import STOPS, Era, describe_dose
+from medslot.era import STOPS, Era
+from medslot.formats.era_rows import describe_dose
 from medslot.formats.html import asset, load_template, policy
 
 _TEMPLATE = "timeline.html"

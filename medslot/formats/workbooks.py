@@ -44,13 +44,13 @@ def read_workbook(stream: IO[bytes], name: str, wanted: Wanted, options: ReadOpt
         width = len(names)
         for row, cells in chain(below, rows):
             if _EXCEL_CELL in map(len, cells):
-                options.remark(f"{sheet}, row {row}: a cell is as long as Excel allows, so Excel may have cut it")
+                options.warn(f"{sheet}, row {row}: a cell is as long as Excel allows, so Excel may have cut it")
             if cells != names:
                 yield Record(f"{sheet}, row {row}", selection.cells(cells))
     if not width:
         raise FormatError(" ".join(refusals) or f"{name} is empty. It needs a header row.")
     for refusal in refusals:
-        options.remark(f"skipped {refusal}")
+        options.warn(f"skipped {refusal}")
 
 
 def workbook_sheets(stream: IO[bytes], name: str) -> Iterator[SheetRows]:

@@ -16,7 +16,7 @@ from medslot.clinical.records import build_records
 from medslot.clinical.regimens import read_medications
 from medslot.clinical.summary import summarize
 from medslot.document import MEDICATION_LABELS, NAME, Document
-from medslot.errors import FormatError, OutputError
+from medslot.errors import FormatError
 from medslot.formats.annotations import labels_in
 from medslot.formats.inputs import Inputs
 from medslot.formats.json_rows import holds_plain_notes
@@ -25,8 +25,7 @@ from medslot.formats.notes import NoteSource
 from medslot.formats.reading import Failure, ReadOptions, shown_id
 from medslot.formats.rows import layout_for
 from medslot.pipeline.extractor import failure_from
-from medslot.pipeline.ledger import Checkpoint
-from medslot.pipeline.output import open_output, partial_folder
+from medslot.pipeline.output import whole_output
 from medslot.pipeline.unique_ids import with_unique_ids
 from medslot.pipeline.writers import create_writer
 from medslot.preprocessing.alignment import with_spans
@@ -49,19 +48,16 @@ def convert_documents(
     force: bool = False,
 ) -> None:
     """Write the documents of `source` in another format, whole or not at all. `options` are for plain notes."""
-    remarks: Counter[str] = Counter()
+    warnings: Counter[str] = Counter()
     linker = ConceptLinker(terminology=None if terminology is None else read_terminology(terminology))
     needs_records = format_name not in _LABEL_FORMATS or summary or terminology is not None
     with ExitStack() as stack:
         read = _reader(source, notes, options, out, stack)
         layout = layout_for(_labels(read(Counter()))).keeping(options.columns.keep)
         writer = create_writer(format_name, layout, summary=summary)
-        output = stack.enter_context(open_output(out, writer))
-        if out and output.earlier() and not force:
-            raise OutputError(f"{partial_folder(out)} holds an unfinished extraction. Pass --force to drop it.")
-        output.start(Checkpoint())
-        for document in with_unique_ids(read(remarks)):
-            document = _completed(document, remarks, needs_records)
+        output = stack.enter_context(whole_output(out, writer, force=force))
+        for document in with_unique_ids(read(warnings)):
+            document = _completed(document, warnings, needs_records)
             document = linker.link_document(document) if needs_records else document
             try:
                 output.append([text.encode() for text in writer.records(summarize(document) if summary else document)])
@@ -69,18 +65,17 @@ def convert_documents(
                 raise FormatError(
                     f"{source}: {shown_id(document.id)}: {failure_from(document.id, error).cause}"
                 ) from None
-            remarks["documents converted"] += 1
-        output.finish()
-    for remark, count in (+remarks).items():
-        logger.info("%s: %d", remark, count)
+            warnings["documents converted"] += 1
+    for warning, count in (+warnings).items():
+        logger.info("%s: %d", warning, count)
 
 
-def _completed(document: Document, remarks: Counter[str], needs_records: bool) -> Document:
+def _completed(document: Document, warnings: Counter[str], needs_records: bool) -> Document:
     """Give a document the spans, and if need be the records and steps, that follow from what it has."""
     has_only_slots = bool(document.slots) and not (document.entities or document.medications)
     document, unplaced = with_spans(document)
     if unplaced:
-        remarks["slot values that could not be placed in their text, and so have no span"] += len(unplaced)
+        warnings["slot values that could not be placed in their text, and so have no span"] += len(unplaced)
         document = replace(document, meta={**document.meta, "unplaced": len(unplaced)})
     if not document.medications:
         return build_records(document) if needs_records or has_only_slots else document
@@ -121,9 +116,9 @@ def _reader(source: Path, notes: Path | None, options: ReadOptions, out: Path | 
     return lambda _: _plain_notes(plain)
 
 
-def _watched(read: Reader, inputs: Inputs, remarks: Counter[str]) -> Iterator[Document]:
+def _watched(read: Reader, inputs: Inputs, warnings: Counter[str]) -> Iterator[Document]:
     with inputs.watched():
-        yield from read(remarks)
+        yield from read(warnings)
 
 
 def _plain_notes(source: NoteSource) -> Iterator[Document]:

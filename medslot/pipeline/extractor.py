@@ -12,6 +12,7 @@ from medslot.clinical.records import build_records
 from medslot.clinical.summary import summarize
 from medslot.document import Document
 from medslot.errors import ConfigError, FormatError, MedslotError, ModelError
+from medslot.formats.clinical_text import as_clinical_note
 from medslot.formats.columns import Columns
 from medslot.formats.decoding import NOT_UNICODE
 from medslot.formats.notes import fault_in
@@ -20,7 +21,6 @@ from medslot.formats.rows import MEDICATIONS, layout_for
 from medslot.models.base import Model
 from medslot.models.folder import load_model, model_folder, read_manifest
 from medslot.models.rules.model import RulesModel, read_lexicon
-from medslot.preprocessing.clinical_text import as_clinical_note
 
 # Enough to fill a model's own batches.
 BATCH_CHARACTERS = 40_000

@@ -9,6 +9,7 @@ from typing import Any
 
 from medslot.config import read_config
 from medslot.document import Document
+from medslot.files import checksum
 from medslot.formats.reading import Failure, Note
 from medslot.formats.rows import MEDICATIONS
 from medslot.models.folder import CONFIG, model_folder
@@ -96,6 +97,5 @@ def _digest(path: Path) -> str:
     digest = hashlib.sha256()
     for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
         if "__pycache__" not in file.parts:
-            with file.open("rb") as stream:
-                digest.update(hashlib.file_digest(stream, "sha256").digest())
+            digest.update(bytes.fromhex(checksum(file)))
     return digest.hexdigest()

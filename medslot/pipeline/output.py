@@ -140,6 +140,17 @@ def open_output(out: Path | None, writer: Writer) -> Iterator[Output]:
 
 
 @contextmanager
+def whole_output(out: Path | None, writer: Writer, *, force: bool) -> Iterator[Output]:
+    """Yield an output that is written in one go, and finish it. It never takes an unfinished run's place unasked."""
+    with open_output(out, writer) as output:
+        if out and output.earlier() and not force:
+            raise OutputError(f"{partial_folder(out)} holds an unfinished extraction. Pass --force to drop it.")
+        output.start(Checkpoint())
+        yield output
+        output.finish()
+
+
+@contextmanager
 def _partial_output(out: Path, writer: Writer) -> Iterator[Output]:
     folder = partial_folder(out)
     if folder.exists() and not (folder.is_dir() and {p.name for p in folder.glob("*")} <= _OWN_NAMES):

@@ -13,8 +13,7 @@ from medslot.clinical.concepts import ConceptLinker, read_terminology
 from medslot.clinical.eras import patient_eras
 from medslot.clinical.observations import Observation, observe
 from medslot.document import Document
-from medslot.formats.dates import parse_date
-from medslot.formats.era_rows import Era
+from medslot.era import Era
 
 Line = tuple[str, str | None, str | None, str | None]
 """A note's id, patient and date, and its observations as JSON."""
@@ -25,7 +24,7 @@ _OBSERVATIONS = TypeAdapter(list[Observation])
 
 def note_line(document: Document) -> list[Line]:
     """Return a note's one line. Without a patient or a date it has no observations."""
-    patient, date = (document.patient or "").strip() or None, parse_date(document.date)
+    patient, date = (document.patient or "").strip() or None, document.date
     return [(document.id, patient, date, json.dumps(observe(document, date)) if patient and date else None)]
 
 

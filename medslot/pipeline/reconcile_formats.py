@@ -1,6 +1,5 @@
 """A reconciled note as JSON, rows, a printed table and a page."""
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,7 @@ from medslot.clinical.reconciled_note import ReconciledNote, reconcile_note
 from medslot.clinical.reconciliation import CHANGES, Entry
 from medslot.document import Document, Medication, Span, Step
 from medslot.formats import html
-from medslot.formats.jsonl import to_plain
+from medslot.formats.jsonl import json_line
 from medslot.formats.orders import Order
 from medslot.formats.rows import Layout, Row
 from medslot.formats.table import section
@@ -73,12 +72,12 @@ def _line(has_orders: bool, keep: tuple[str, ...], note: ReconciledNote) -> str:
         line["discrepancies"] = note.discrepancies and [_plain_discrepancy(note, one) for one in note.discrepancies]
     if keep:
         line["meta"] = {name: note.document.meta.get(name) for name in keep}
-    return json.dumps(line, ensure_ascii=False) + "\n"
+    return json_line(line)
 
 
 def _plain_entry(entry: Entry) -> dict[str, Any]:
     concept, before, after = entry.concept, entry.before, entry.after
-    steps = before and to_plain(before.steps)
+    steps = before and before.steps
     optional = {
         "before_unknown": before and before.doubt,
         "after_unknown": after and after.doubt,
@@ -96,7 +95,7 @@ def _plain_entry(entry: Entry) -> dict[str, Any]:
         "mentions": list(map(_place, entry.mentions)),
         "change": entry.change,
         "before": steps,
-        "after": steps if after is before else after and to_plain(after.steps),
+        "after": steps if after is before else after and after.steps,
         "deciding": _place(entry.deciding),
         **{key: value for key, value in optional.items() if value},
     }
@@ -109,8 +108,8 @@ def _plain_discrepancy(note: ReconciledNote, found: Discrepancy) -> dict[str, An
         "name": found.name,
         "mention": mention and _place(mention),
         "words": mention and note.words(mention),
-        "steps": found.regimen and to_plain(found.regimen.steps),
-        "order": order and {"place": order.place, "drug": order.drug, "steps": to_plain(order_steps(order))},
+        "steps": found.regimen and found.regimen.steps,
+        "order": order and {"place": order.place, "drug": order.drug, "steps": order_steps(order)},
     }
 
 

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from medslot.clinical.concepts import ConceptLinker, read_terminology
-from medslot.clinical.records import build_records
+from medslot.clinical.records import with_judgements
 from medslot.document import Document
 from medslot.errors import ConfigError
 from medslot.formats.reading import Note, ReadOptions
 from medslot.formats.rows import MEDICATIONS
 from medslot.formats.saved_records import NotesOrRecords, SavedNote
+from medslot.languages.dates import parse_date
 from medslot.pipeline.extractor import (
     BATCH_CHARACTERS,
     Extractor,
@@ -77,7 +78,7 @@ class _RecordsProcessor(Processor):
     def _render(self, document: Document) -> Done:
         try:
             if isinstance(document, SavedNote):
-                document = _with_times(self._linker.link_document(document) if self._linker else document)
+                document = with_judgements(self._linker.link_document(document) if self._linker else document)
             return Done(list(self._work(document)), found=len(document.medications))
         except Exception as error:
             return Done(failures=[failure_from(document.id, error)])
@@ -117,7 +118,7 @@ def python_notes(notes: Any, options: ReadOptions) -> Iterator[Iterable[Note]]:
         with NotesOrRecords([Path(path) for path in many], options) as source:
             yield source
     else:
-        documents = (as_document(item, position) for position, item in enumerate(many))
+        documents = (_with_iso_date(as_document(item, position)) for position, item in enumerate(many))
         given = (SavedNote.of(document) if document.medications else document for document in documents)
         yield list(given) if isinstance(many, Sequence) else given
 
@@ -129,15 +130,6 @@ def is_path(value: object) -> bool:
     return isinstance(value, os.PathLike)
 
 
-def _with_times(document: Document) -> Document:
-    """Records that an older model or an annotator made get from the rules the judgements that they lack."""
-    if all(medication.when for medication in document.medications):
-        return document
-    judged = {medication.name.start: medication for medication in build_records(document).medications}
-    medications = [
-        replace(m, status=m.status or rule.status, when=rule.when, action=m.action or rule.action)
-        if not m.when and (rule := judged.get(m.name.start))
-        else m
-        for m in document.medications
-    ]
-    return replace(document, medications=medications)
+def _with_iso_date(document: Document) -> Document:
+    """A caller's Document may spell its date in any way, as a file may."""
+    return document if document.date is None else replace(document, date=parse_date(document.date))

@@ -1,6 +1,5 @@
 """`medslot sig`: a column of directions to steps."""
 
-import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,16 +9,15 @@ from typing import Any
 
 from medslot.directions import read_direction
 from medslot.document import Document, Medication, Span
-from medslot.errors import ConfigError, FormatError, OutputError
+from medslot.errors import ConfigError, FormatError
 from medslot.formats.columns import Column, Columns
-from medslot.formats.jsonl import to_plain
+from medslot.formats.jsonl import json_line
 from medslot.formats.notes import NoteSource
 from medslot.formats.reading import Failure, Note, ReadOptions
 from medslot.formats.rows import MEDICATIONS, Layout, Row
 from medslot.formats.table import printable
 from medslot.formats.wording import describe_step
-from medslot.pipeline.ledger import Checkpoint
-from medslot.pipeline.output import open_output, partial_folder
+from medslot.pipeline.output import whole_output
 from medslot.pipeline.writers import Writer, create_writer
 
 logger = logging.getLogger(__name__)
@@ -64,11 +62,8 @@ def write_sigs(
     rows = unread = broken = 0
     with (
         NoteSource(inputs, _with_drug(options, drug), exclude=[out] if out else []) as source,
-        open_output(out, writer) as output,
+        whole_output(out, writer, force=force) as output,
     ):
-        if out and output.earlier() and not force:
-            raise OutputError(f"{partial_folder(out)} holds an unfinished extraction. Pass --force to drop it.")
-        output.start(Checkpoint())
         for row in _lines(source, drug):
             if isinstance(row, Failure):
                 logger.warning("%s: %s", printable(row.id), row.cause)
@@ -76,7 +71,6 @@ def write_sigs(
             document = _read(row)
             rows, unread = rows + 1, unread + (not document.medications[0].steps)
             output.append([record.encode(errors="replace") for record in writer.records(document)])
-        output.finish()
     logger.info("directions: %s; not read, and so with no steps: %s", f"{rows:,}", f"{unread:,}")
     return broken
 
@@ -141,8 +135,8 @@ def _json_line(keep: Sequence[str], document: Document) -> list[str]:
     (medication,) = document.medications
     known: dict[str, Any] = {"drug": medication.name.text, "patient": document.patient, "date": document.date}
     known |= {"meta": {name: document.meta.get(name) for name in keep}}
-    line = {"id": document.id, "text": document.text, "steps": to_plain(medication.steps)}
-    return [json.dumps(line | {key: value for key, value in known.items() if value}, ensure_ascii=False) + "\n"]
+    line = {"id": document.id, "text": document.text, "steps": medication.steps}
+    return [json_line(line | {key: value for key, value in known.items() if value})]
 
 
 def _printed(document: Document) -> list[str]:

@@ -31,19 +31,16 @@ class MedslotComponent:
             Doc.set_extension("medications", getter=_medications)
 
     def __call__(self, doc: Doc) -> Doc:
-        document = self._extractor(doc.text)
-        return _annotate(self._with_text(doc, document.text), document)
+        return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int | None = None) -> Iterator[Doc]:
         """Annotate a stream. spaCy passes `batch_size`; the extractor makes its own batches, by length."""
-        waiting, read = tee(docs)
-        for document, doc in zip(self._extractor.pipe(doc.text for doc in read), waiting, strict=True):
-            yield _annotate(self._with_text(doc, document.text), document)
+        waiting, read = tee((doc, doc.text) for doc in docs)  # spaCy joins the text anew each time that it is asked.
+        for document, (doc, text) in zip(self._extractor.pipe(text for _, text in read), waiting, strict=True):
+            yield _annotate(doc if document.text == text else self._with_text(doc, document.text), document)
 
     def _with_text(self, doc: Doc, text: str) -> Doc:
         """A Doc's text cannot change, so the plain text of an HTML or RTF note goes through the pipeline anew."""
-        if text == doc.text:
-            return doc
         plain = self._nlp.make_doc(text)
         # Extensions of the whole Doc, such as its patient, have no offsets in their key.
         plain.user_data = {k: v for k, v in doc.user_data.items() if not isinstance(k, tuple) or k[-1] is None}

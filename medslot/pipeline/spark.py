@@ -9,12 +9,13 @@ import pyarrow as pa
 from medslot import DEFAULT_MODEL
 from medslot.errors import FormatError, needs_extra
 from medslot.formats.columns import Columns, Wanted
-from medslot.formats.dates import DateColumn, ambiguous_dates, is_ambiguous, known_order, order_of
+from medslot.formats.dates import DateColumn, ambiguous_dates, known_order
 from medslot.formats.note_tables import table_notes
 from medslot.formats.parquet import arrow_schema, to_batch
 from medslot.formats.reading import Note, ReadOptions, Record
 from medslot.formats.rows import Layout
 from medslot.formats.split_notes import joined
+from medslot.languages.dates import is_ambiguous, order_of
 from medslot.pipeline.extractor import batched, shared_extractor
 from medslot.pipeline.frames import FRAME, python_arguments, rows_with_errors
 

@@ -9,8 +9,8 @@ from operator import itemgetter
 from pathlib import Path
 
 from medslot.clinical.cohorts import Cohort
+from medslot.era import Era
 from medslot.errors import FormatError
-from medslot.formats.era_rows import Era
 from medslot.formats.reading import Note, shown_id
 from medslot.formats.table import printable
 from medslot.pipeline.patients import LINE_COLUMNS, Line, eras_of, note_line

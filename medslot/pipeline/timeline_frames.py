@@ -10,9 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from medslot.clinical.cohorts import Cohort
+from medslot.era import Era
 from medslot.errors import FormatError
 from medslot.formats.columns import Columns
-from medslot.formats.era_rows import COLUMNS, Era
+from medslot.formats.era_rows import COLUMNS
 from medslot.formats.reading import ReadOptions, cell_text
 from medslot.pipeline.extractor import is_dataframe
 from medslot.pipeline.frames import FRAME, frame_like, python_arguments

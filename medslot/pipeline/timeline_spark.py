@@ -11,9 +11,10 @@ import pyarrow as pa
 
 from medslot import DEFAULT_MODEL
 from medslot.clinical.cohorts import Cohort
+from medslot.era import Era
 from medslot.errors import needs_extra
 from medslot.formats.columns import Columns
-from medslot.formats.era_rows import COLUMNS, Era
+from medslot.formats.era_rows import COLUMNS
 from medslot.formats.parquet import arrow_schema, to_batch
 from medslot.pipeline.frames import python_arguments
 from medslot.pipeline.patients import LINE_COLUMNS, eras_of, note_line
@@ -44,6 +45,7 @@ def patient_timelines(
     """Return the rows that `medslot timeline --to parquet` writes, with one more column, `error`.
 
     A note that fails, or has no patient or date, has one row, with its id in `notes` and the cause in `error`.
+    Eras that a filter cannot decide are counted in `error` too, in a row with only their `patient`.
     """
     with python_arguments():
         columns, cohort = Columns(text_column, id_column, patient_column, date_column), Cohort.of(**filters)
@@ -65,12 +67,15 @@ def _observe(
 def _follow(cohort: Cohort, terminology: Path | None, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     def rows() -> Iterator[tuple[Any, ...]]:
         lines = (tuple(row.values()) for batch in batches for row in batch.to_pylist())
-        for (error, _), group in groupby(lines, key=lambda line: (line[4], line[1])):
+        for (error, patient), group in groupby(lines, key=lambda line: (line[4], line[1])):
             if error:
                 yield from ((None, None, *Era("", "", notes=line[0]).row()[2:], error) for line in group)
             else:
-                eras = eras_of((line[:4] for line in group), cohort, terminology, Counter())
+                doubts: Counter[str] = Counter()
+                eras = eras_of((line[:4] for line in group), cohort, terminology, doubts)
                 yield from ((*era.row(), None) for era in eras)
+                for what, count in (+doubts).items():
+                    yield patient, *[None] * (len(COLUMNS) - 1), f"{what}: {count:,}"
 
     remaining = rows()
     while batch := list(islice(remaining, _BATCH_ROWS)):

@@ -1,19 +1,19 @@
 """Write patients' eras in each of `timeline`'s formats."""
 
-import json
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from medslot.era import Era
 from medslot.errors import ConfigError
 from medslot.formats import drug_exposure, timeline_page
 from medslot.formats.csv import format_row
-from medslot.formats.era_rows import COLUMNS, Era, describe_dose
+from medslot.formats.era_rows import COLUMNS, describe_dose
+from medslot.formats.jsonl import json_line
 from medslot.formats.parquet import write_parquet
 from medslot.formats.table import section
-from medslot.pipeline.ledger import Checkpoint
-from medslot.pipeline.output import open_output
+from medslot.pipeline.output import whole_output
 from medslot.pipeline.writers import Writer, choose_format
 
 logger = logging.getLogger(__name__)
@@ -30,17 +30,15 @@ def timeline_format(to: str | None, out: Path | None) -> str:
     return choose_format(name, out)
 
 
-def write_timelines(patients: Iterable[Sequence[Era]], name: str, out: Path | None) -> tuple[int, int]:
+def write_timelines(patients: Iterable[Sequence[Era]], name: str, out: Path | None, *, force: bool) -> tuple[int, int]:
     """Write a file whole or not at all, and return the numbers of eras and of patients."""
     records, writer = _format(name)
     rows = people = undated = 0
-    with open_output(out, writer) as output:
-        output.start(Checkpoint())
+    with whole_output(out, writer, force=force) as output:
         for eras in patients:
             output.append([record.encode() for record in records(eras)])
             rows, people = rows + len(eras), people + 1
             undated += sum(not (era.start_date and era.end_date) for era in eras)
-        output.finish()
     if undated and name == "omop":
         logger.warning("eras of past use left out, as DRUG_EXPOSURE needs both dates: %s", f"{undated:,}")
     return rows, people
@@ -52,19 +50,17 @@ def _format(name: str) -> tuple[Records, Writer]:
         case "csv":
             return lambda eras: (format_row(era.row()) for era in eras), frame(format_row(COLUMNS))
         case "jsonl":
-            return lambda eras: (_json(dict(zip(COLUMNS, era.row(), strict=True))) for era in eras), frame()
+            return lambda eras: (json_line(dict(zip(COLUMNS, era.row(), strict=True))) for era in eras), frame()
         case "parquet":
-            return lambda eras: (_json(era.row()) for era in eras), frame(pack=partial(write_parquet, columns=COLUMNS))
+            return lambda eras: (json_line(era.row()) for era in eras), frame(
+                pack=partial(write_parquet, columns=COLUMNS)
+            )
         case "omop":
             return drug_exposure.DrugExposures(), frame(format_row(drug_exposure.COLUMNS), numbered=True)
         case "html":
             page = frame(timeline_page.format_header(), timeline_page.format_footer())
             return lambda eras: [timeline_page.format_patient(eras)], page
     return lambda eras: [section(f"patient {eras[0].patient}", [*map(_cells, eras)])], frame()
-
-
-def _json(values: object) -> str:
-    return json.dumps(values, ensure_ascii=False) + "\n"
 
 
 def _cells(era: Era) -> dict[str, str]:

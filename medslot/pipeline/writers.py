@@ -1,6 +1,5 @@
 """Every output format as a writer: a header, records that can be appended note by note, and a footer."""
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +10,7 @@ from medslot.document import Document
 from medslot.errors import ConfigError, suggest
 from medslot.formats import brat, fhir, html, i2b2, omop
 from medslot.formats.csv import format_row
-from medslot.formats.jsonl import format_document
+from medslot.formats.jsonl import format_document, json_line
 from medslot.formats.note_files import write_note_files
 from medslot.formats.rows import MEDICATIONS, Layout, Row
 from medslot.formats.table import format_table
@@ -91,7 +90,7 @@ def _csv_records(rows: Callable[[Document], list[Row]], document: Document) -> l
 
 
 def _json_records(rows: Callable[[Document], list[Row]], document: Document) -> list[str]:
-    return [json.dumps(row, ensure_ascii=False) + "\n" for row in rows(document)]
+    return [json_line(row) for row in rows(document)]
 
 
 def _table(of_medications: bool, summary: bool, document: Document) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from medslot.document import NAME, Document
 from medslot.errors import ConfigError, FormatError
 from medslot.formats.annotations import labels_in
+from medslot.formats.clinical_text import as_clinical_note
 from medslot.formats.jsonl import read_documents
 from medslot.formats.reading import Failure, Note, shown_id
 from medslot.models.data import TrainingData, read_training_data
@@ -17,7 +18,6 @@ from medslot.models.folder import BUILT_IN
 from medslot.models.registry import create_model
 from medslot.models.train import train_model
 from medslot.preprocessing.alignment import with_spans
-from medslot.preprocessing.clinical_text import as_clinical_note
 from medslot.semisup.adaptation.model import AdaptModel
 from medslot.semisup.adaptation.rows import ORDERS, rows_of
 from medslot.semisup.adaptation.teaching import open_reader

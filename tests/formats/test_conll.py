@@ -8,9 +8,9 @@ from medslot.formats.conll import read_conll
 from medslot.preprocessing.tagged_text import document_to_conll
 
 
-def read(folder, content, remarks=None):
+def read(folder, content, warnings=None):
     (folder / "a.conll").write_bytes(content.encode())
-    return [(d.text, [(e.label, e.text) for e in d.entities]) for d in read_conll(folder / "a.conll", remarks)]
+    return [(d.text, [(e.label, e.text) for e in d.entities]) for d in read_conll(folder / "a.conll", warnings)]
 
 
 @pytest.mark.parametrize("tags", ["B-d I-d B-d O", "I-d I-d B-d O", "B-d E-d S-d O", "B-d L-d U-d O"])
@@ -21,10 +21,10 @@ def test_tag_schemes_agree(tmp_path, tags):
 
 
 def test_chinese_is_joined_without_spaces_and_orphan_tags_are_counted(tmp_path):
-    remarks = Counter()
-    sentences = read(tmp_path, "头 I-ADR\n痛 I-ADR\n\n\n5 O\ng O\n", remarks)
+    warnings = Counter()
+    sentences = read(tmp_path, "头 I-ADR\n痛 I-ADR\n\n\n5 O\ng O\n", warnings)
     assert sentences == [("头痛", [("ADR", "头痛")]), ("5g", [])]
-    assert remarks.total() == 1
+    assert warnings.total() == 1
 
 
 @pytest.mark.parametrize("line", ["senna", "senna NN", "senna,B-name"])

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medslot.errors import ConfigError, FormatError
-from medslot.formats.dates import order_of, parse_date
+from medslot.languages.dates import order_of, parse_date
 from tests.formats.reading import documents
 
 

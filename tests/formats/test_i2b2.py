@@ -15,8 +15,8 @@ NOTE = "PLAN:\n\n1.\tSenna 8.6 mg ( new ) two tabs p.o. at\nnight for constipati
 TIDY = 'm="senna" 3:1 3:1||do="8.6 mg...two tabs" 3:2 3:3,3:7 3:8||mo="p.o." 3:9 3:9||f="at night" 3:10 4:0||du="nm"||r="constipation" 4:2 4:2||ln="list"'  # noqa: E501
 
 
-def read(line, text=NOTE, remarks=None):
-    return to_document("1", text, parse_entries([("f:1", line)]), Counter() if remarks is None else remarks)
+def read(line, text=NOTE, warnings=None):
+    return to_document("1", text, parse_entries([("f:1", line)]), Counter() if warnings is None else warnings)
 
 
 def span(text, value, score=None):
@@ -49,9 +49,9 @@ def test_untidy_entries_read_as_the_tidy_one_and_are_written_as_it(line):
 
 
 def test_offsets_beyond_the_note_are_counted():
-    remarks = Counter()
-    assert read('m="senna" 90:1 90:1||do="8.6" 3:2 3:2', remarks=remarks).entities == []
-    assert +remarks == {"parts dropped: offsets outside the note": 1, "entries dropped: no drug name": 1}
+    warnings = Counter()
+    assert read('m="senna" 90:1 90:1||do="8.6" 3:2 3:2', warnings=warnings).entities == []
+    assert +warnings == {"parts dropped: offsets outside the note": 1, "entries dropped: no drug name": 1}
 
 
 @pytest.mark.parametrize("line", ["senna 3:1", 'm="senna" 3:1', 'm="senna" 3:1 3:x', 'm="a" 3:1 3:1||m="b" 3:2 3:2'])

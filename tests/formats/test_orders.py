@@ -17,8 +17,8 @@ MIMIC_IV = """subject_id,hadm_id,starttime,stoptime,drug_type,drug,dose_val_rx,d
 """
 
 
-def read(path, remarks=None):
-    options = ReadOptions(remark=(remarks if remarks is not None else []).append)
+def read(path, warnings=None):
+    options = ReadOptions(warn=(warnings if warnings is not None else []).append)
     return [order._replace(place="") for order in read_orders(path, options)]
 
 
@@ -64,9 +64,9 @@ def test_fhir_requests(tmp_path):
 def test_rows_that_cannot_be_used_are_counted(tmp_path):
     rows = ["7,Lasix,13/01/2024,", "7,,13/01/2024,", "7,Lasix,soon,", "7,Lasix,02/01/2024,later", "7,Zocor,02/01/2024,"]
     (path := tmp_path / "o.csv").write_text("\n".join(["patient,drug,start_date,end_date", *rows]))
-    remarks = []
-    assert [order.start for order in read(path, remarks)] == ["2024-01-13", "2024-01-02"]
-    assert [remark.rpartition(": ")[2] for remark in remarks] == [f"{n}; the first is {path}:{n + 2}" for n in (1, 2)]
+    warnings = []
+    assert [order.start for order in read(path, warnings)] == ["2024-01-13", "2024-01-02"]
+    assert [line.rpartition(": ")[2] for line in warnings] == [f"{n}; the first is {path}:{n + 2}" for n in (1, 2)]
 
 
 @pytest.mark.parametrize(("content", "cause"), [("note_id,what\n1,Lasix", "drug"), ("drug,dose\nLasix,4", "note_id")])

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from medslot.era import Era
 from medslot.formats import timeline_page
-from medslot.formats.era_rows import Era
 from tests.clinical.patients import eras, eras_from, notes_of
 from tests.formats.test_html import MARKUP, browser  # noqa: F401 (a fixture)
 

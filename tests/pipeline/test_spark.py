@@ -78,3 +78,14 @@ def test_spark_writes_the_timeline_of_a_local_run(spark, cli, tmp_path, capsys):
     eras = pd.read_parquet(tmp_path / "out").sort_values("patient", kind="stable", ignore_index=True)
     assert set(eras.patient) == {"1", "2", "3"}
     pd.testing.assert_frame_equal(eras, pd.read_parquet(tmp_path / "local.parquet"))
+
+
+def test_spark_counts_the_eras_that_a_filter_cannot_decide(spark):
+    from medslot.clinical.cohorts import UNKNOWN_DOSE
+    from medslot.pipeline.timeline_spark import patient_timelines
+
+    spark.conf.set("spark.sql.shuffle.partitions", 1)
+    note = ("n1", "7", "2024-03-01", "Start aspirin 81 mg daily. Start metformin.")
+    notes = spark.createDataFrame([note], "id string, patient string, date string, text string").coalesce(1)
+    rows = patient_timelines(notes, model="rules", min_dose="50 mg").select("patient", "ingredient", "error")
+    assert list(map(tuple, rows.collect())) == [("7", "aspirin", None), ("7", None, f"{UNKNOWN_DOSE}: 1")]

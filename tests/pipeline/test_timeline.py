@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import tempfile
+from contextlib import closing
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -11,11 +12,13 @@ import polars
 import pytest
 
 import medslot
+from medslot.era import Era
 from medslot.errors import ConfigError
 from medslot.formats import drug_exposure
-from medslot.formats.era_rows import Era
 from medslot.formats.jsonl import write_documents
 from medslot.formats.omop_ids import integer_id
+from medslot.pipeline.ledger import Checkpoint, Ledger
+from medslot.pipeline.output import partial_folder
 from tests.clinical.patients import notes_of
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples/cohort.csv"
@@ -147,3 +150,17 @@ def test_two_patients_never_share_a_person_id():
     exposures = drug_exposure.DrugExposures()
     lines = [next(exposures([Era(patient, "aspirin", "2024-01-01", "2024-01-02")])) for patient in ("007", "7")]
     assert len({line.partition(",")[0] for line in lines}) == 2
+
+
+def test_an_unfinished_extraction_is_not_dropped_unasked(cli, saved, tmp_path):
+    partial_folder(out := tmp_path / "out.csv").mkdir()
+    with closing(Ledger(partial_folder(out) / "progress.sqlite")) as ledger:
+        ledger.save(Checkpoint(notes=5))
+    assert "unfinished extraction" in cli("timeline", saved(), "--out", out).err
+    cli("timeline", saved(), "--out", out, "--force")
+    assert rows_of(out.read_text())
+
+
+def test_a_documents_date_may_be_in_any_spelling():
+    notes = [replace(NOTES[0], date="January 5, 2024 10:30")]
+    assert list(medslot.timeline(notes).start_date) == ["2024-01-05"]

@@ -6,7 +6,7 @@ from medslot.document import Document
 from medslot.errors import FormatError
 from medslot.formats.markup import plain_text
 from medslot.formats.reading import CorpusDocument
-from medslot.preprocessing.language import is_clearly_not_english
+from medslot.languages.detection import is_clearly_not_english
 
 
 def as_clinical_note(document: Document, language: str) -> Document:

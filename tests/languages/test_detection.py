@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from medslot.preprocessing.language import is_clearly_not_english
+from medslot.languages.detection import is_clearly_not_english
 
 FOREIGN = [
     "Il paziente assume ramipril 5 mg al mattino e metformina 500 mg due volte al giorno.",
