@@ -11,6 +11,7 @@ from math import inf
 from medslot.clinical.dosages import in_base_unit
 from medslot.clinical.periods import FOREVER, Period, period
 from medslot.clinical.same_drug import identity
+from medslot.clinical.sites import local_classes
 from medslot.directions import read_direction
 from medslot.era import LAST_NOTE, STOPS, Era
 from medslot.errors import ConfigError, suggest
@@ -166,7 +167,7 @@ def _ingredients(name: str) -> frozenset[str]:
 
 
 def _class(name: str) -> str:
-    known = {one for entry in entries() if entry.concept for one in entry.concept.classes}
+    known = {one for entry in entries() if entry.concept for one in entry.concept.classes} | local_classes()
     concept = identify(name)
     for candidate in (name.lower(), concept and concept.name):
         if candidate and candidate in known:

@@ -9,11 +9,15 @@ from medslot.clinical.orders import order_concept, order_name, order_steps
 from medslot.clinical.prescriptions import Regimen
 from medslot.clinical.reconciliation import Entry
 from medslot.clinical.same_drug import Identity, identity, is_class, is_kind_of
+from medslot.clinical.sites import is_local, site_of
 from medslot.document import Concept, Medication
 from medslot.formats.orders import Order
 
 Kind = Literal["allergy", "stopped_but_ordered", "other_dose", "table_only", "note_only"]
 KINDS: tuple[Kind, ...] = ("allergy", "stopped_but_ordered", "other_dose", "table_only", "note_only")
+
+# Marks the cream or drops of a drug that the note also has in another form.
+_LOCAL = frozenset([""])
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +34,11 @@ class Discrepancy:
 
 def find_discrepancies(entries: Sequence[Entry], orders: Sequence[Order], date: str | None) -> list[Discrepancy]:
     """Return the discrepancies of a note of some date, the gravest first. `entries` should include its classes."""
-    drugs = {identity(entry.name, entry.concept): entry for entry in entries if not is_class(entry.concept)}
+    drugs: dict[Identity, Entry] = {}
+    for entry in entries:
+        if not is_class(entry.concept):
+            drug = identity(entry.name, entry.concept)
+            drugs[drug | _LOCAL if drug in drugs and is_local(entry.site) else drug] = entry
     by_drug: dict[Identity, list[Order]] = {}
     for order in orders:
         by_drug.setdefault(drug_of(order, drugs), []).append(order)
@@ -61,6 +69,8 @@ def drug_of(order: Order, drugs: dict[Identity, Entry]) -> Identity:
     """An order for insulin glargine is the note's plain "insulin", and the other way round."""
     concept = order_concept(order)
     drug = identity(order_name(order), concept)
+    if drug | _LOCAL in drugs and is_local(site_of(order.drug, order_steps(order))):
+        return drug | _LOCAL
     if drug in drugs:
         return drug
     kin = [key for key, e in drugs.items() if is_kind_of(drug, concept, key) or is_kind_of(key, e.concept, drug)]

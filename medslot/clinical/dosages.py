@@ -7,6 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from medslot.clinical.doses import is_close
+from medslot.clinical.sites import is_local
 from medslot.document import Step
 from medslot.languages.lexicon import lexicon
 
@@ -49,6 +50,11 @@ def stages_of(steps: Sequence[Step], ingredient: str, ingredients: Sequence[str]
     if all(stage.days for stage in stages[:-1]):
         return tuple(stages) or (Dosage(),)
     return (undated(stages),)
+
+
+def at_site(step: Step, site: str | None) -> Step:
+    """Two grams of a gel are not two grams of its drug."""
+    return _dosed(step, (None, None), (None, None), None) if is_local(site) and step.dose_unit == "g" else step
 
 
 def undated(stages: Sequence[Dosage]) -> Dosage:

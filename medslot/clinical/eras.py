@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
 
 from medslot.clinical.observations import Observation
 from medslot.clinical.periods import iso
+from medslot.clinical.references import histories
+from medslot.clinical.sites import classes_at, is_local
 from medslot.clinical.stretches import Stretch, follow
 from medslot.era import LAST_NOTE, Era
 from medslot.languages.drugs import identify
@@ -13,9 +14,7 @@ from medslot.languages.drugs import identify
 
 def patient_eras(patient: str, observations: Iterable[Observation], last_note: str) -> list[Era]:
     """Return the eras by ingredient and date. One that nothing ends runs to the date of the patient's last note."""
-    ordered = sorted(observations, key=lambda seen: (seen.ingredient, seen.product, seen.date, seen.note))
-    drugs = groupby(ordered, key=lambda seen: (seen.ingredient, seen.product))
-    eras = [_era(patient, stretch, last_note) for _, seen in drugs for stretch in follow(list(seen))]
+    eras = [_era(patient, stretch, last_note) for seen in histories(observations) for stretch in follow(seen)]
     return sorted(eras, key=lambda era: (era.ingredient, era.start_date or ""))
 
 
@@ -35,7 +34,7 @@ def _era(patient: str, stretch: Stretch, last_note: str) -> Era:
         notes=_listed(one.note for one in seen),
         last_seen=seen[-1].date,
         drug=_listed(one.quotes[0].name for one in seen),
-        classes=_classes(opened.ingredient),
+        classes=_classes(opened.ingredient, opened.site),
         dose_low=dosage.dose_low,
         dose_high=dosage.dose_high,
         per_day_low=dosage.per_day_low,
@@ -50,7 +49,7 @@ def _era(patient: str, stretch: Stretch, last_note: str) -> Era:
         stated_end=stretch.stated_end,
         start_words=opened.quotes[0].words,
         end_words=stretch.closed.quotes[0].words if stretch.closed else None,
-        product=opened.product,
+        product=f"{opened.product} ({opened.site})" if is_local(opened.site) else opened.product,
         is_known_drug=opened.is_known,
         quotes=tuple(quote for one in seen for quote in one.quotes),
     )
@@ -61,6 +60,6 @@ def _listed(texts: Iterable[str]) -> str | None:
 
 
 @lru_cache(maxsize=10_000)
-def _classes(ingredient: str) -> str | None:
+def _classes(ingredient: str, site: str | None) -> str | None:
     concept = identify(ingredient)
-    return _listed(concept.classes) if concept else None
+    return _listed(classes_at(site, concept.classes)) if concept else None

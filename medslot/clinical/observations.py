@@ -1,15 +1,17 @@
 """What one dated note says of each ingredient: all that a timeline keeps of it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from medslot.clinical.dosages import Dosage, stages_of, undated
+from medslot.clinical.dosages import Dosage, at_site, stages_of, undated
 from medslot.clinical.periods import period
 from medslot.clinical.prescriptions import DISAGREE, UNSTATED
 from medslot.clinical.reconciliation import Entry, reconcile
-from medslot.clinical.same_drug import identity
-from medslot.document import Document, Medication, Span
+from medslot.clinical.same_drug import identity, is_class, name_of
+from medslot.clinical.sites import is_local
+from medslot.document import Document, Medication, Span, Step
 from medslot.era import Quote
 
 UNCLEAR = "dose_unclear"
@@ -40,15 +42,35 @@ class Observation(NamedTuple):
     adverse_events: tuple[str, ...]
     quotes: tuple[Quote, ...]
     """The first is of the mention that shows the change."""
+    site: str | None
+    is_class: bool
+    """Whether it stops or resumes a drug that other notes name. A class that is no drug itself has no `product`."""
 
 
 def observe(document: Document, date: str) -> list[Observation]:
     """Return an observation for each ingredient of each drug that is, or was, taken."""
-    entries = (entry for entry in reconcile(document) if entry.change != "possible")
-    return [observation for entry in entries for observation in _observations(entry, document, date)]
+    entries = [entry for entry in reconcile(document, classes=True) if entry.change != "possible"]
+    found: list[Observation] = []
+    for entry in entries:
+        if not is_class(entry.concept):
+            is_kind = entry.concept is not None and entry.concept.name in entry.concept.classes
+            found += _observations(entry, document, date, is_kind and _refers_back(entry, entries))
+        elif _refers_back(entry, entries):
+            (seen,) = _observations(replace(entry, before=None), document, date, True)
+            found.append(seen._replace(product="", ingredient=name_of(entry.concept)))
+    return found
 
 
-def _observations(entry: Entry, document: Document, date: str) -> Iterator[Observation]:
+def _refers_back(kind: Entry, entries: Sequence[Entry]) -> bool:
+    """Tell whether a class is stopped or resumed, and the note does not say which of its drugs had been taken."""
+    is_resumed = bool(kind.after and not kind.after.steps and kind.deciding.when == "plan" and kind.deciding.action)
+    if is_local(kind.site) or not (kind.is_ended_here or is_resumed):
+        return False
+    members = (entry for entry in entries if entry is not kind and entry.is_of(kind))
+    return all(kind.is_ended_here and entry.change in ("started", "allergy") for entry in members)
+
+
+def _observations(entry: Entry, document: Document, date: str, refers_back: bool) -> Iterator[Observation]:
     ingredients = sorted(identity(entry.name, entry.concept))
     before, after = entry.before, entry.after
     shown = [entry.deciding, *(mention for side in (before, after) if side for mention in side.mentions[:1])]
@@ -56,6 +78,10 @@ def _observations(entry: Entry, document: Document, date: str) -> Iterator[Obser
     since = _start(m for m in entry.mentions if m.when == "current") if before else None
     start = _start(after.mentions) if after else entry.start_date
     is_prescribed = bool(after and any(m.when != "current" and (m.duration or m.frequency) for m in after.mentions))
+
+    def stages(steps: Sequence[Step], name: str) -> tuple[Dosage, ...]:
+        return stages_of([at_site(step, entry.site) for step in steps or [Step()]], name, ingredients)
+
     for name in ingredients:
         yield Observation(
             date,
@@ -64,9 +90,9 @@ def _observations(entry: Entry, document: Document, date: str) -> Iterator[Obser
             name,
             bool(entry.ingredients),
             _change(entry),
-            undated(stages_of(before.steps, name, ingredients)) if before else None,
-            stages_of(after.steps, name, ingredients) if after else None,
-            None if before or after else undated(stages_of(entry.deciding.steps, name, ingredients)),
+            undated(stages(before.steps, name)) if before else None,
+            stages(after.steps, name) if after else None,
+            None if before or after else undated(stages(entry.deciding.steps, name)),
             is_prescribed,
             since,
             start if period(start) else None,
@@ -74,6 +100,8 @@ def _observations(entry: Entry, document: Document, date: str) -> Iterator[Obser
             _texts(entry.reason),
             _texts(entry.adverse_event),
             quotes,
+            entry.site,
+            refers_back,
         )
 
 

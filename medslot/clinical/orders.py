@@ -11,11 +11,11 @@ from medslot.clinical.doses import has_dose
 from medslot.directions import read_direction
 from medslot.document import Concept, Document, Step
 from medslot.formats.orders import Order
+from medslot.languages.drug_lists import vocabulary
 from medslot.languages.drugs import identify, lookup
 from medslot.languages.words import is_known
 
 _BRAND = re.compile(r"\[([^\[\]]+)\]|\(([^()]+)\)")
-_WORD = re.compile(r"[^\W\d_][\w'-]*")
 _LONGEST_NAME = 4
 
 
@@ -95,7 +95,7 @@ def _steps(
 def _product_concept(name: str) -> Concept | None:
     """A pharmacy's name holds words that no note's does. It is known if each of its parts names one listed drug."""
     plain = _BRAND.sub(" ", name)
-    parts = [_only_drug(_WORD.findall(part)) for part in plain.split(" / ")]
+    parts = [_only_drug(vocabulary().words(part)) for part in plain.split(" / ")]
     ingredients = "/".join(dict.fromkeys(ingredient for part in parts for ingredient in part)) if all(parts) else ""
     brands = (square or round_ for square, round_ in _BRAND.findall(name))
     return next(filter(None, map(identify, filter(None, (name, plain, ingredients, *brands)))), None)

@@ -7,7 +7,16 @@ from typing import Literal, get_args
 from medslot.clinical.concepts.names import fold
 from medslot.clinical.doses import agree, has_dose, is_close, sizes
 from medslot.clinical.prescriptions import DOSE_CHANGES, Regimen, combine, end, regimen_of, restate
-from medslot.clinical.same_drug import are_other_products, concept_of, group_by_drug, is_class, narrowest_concept
+from medslot.clinical.same_drug import (
+    are_other_products,
+    concept_of,
+    group_by_drug,
+    is_class,
+    is_used_as,
+    name_of,
+    narrowest_concept,
+)
+from medslot.clinical.sites import by_site, is_local
 from medslot.directions import read_direction
 from medslot.document import WHENS, Concept, Document, Medication, Span, Step
 
@@ -34,6 +43,16 @@ class Entry:
     """The mention that shows the change."""
     is_left_off: bool = False
     """Whether it stops only because a full list of discharge medications lacks it."""
+    site: str | None = None
+    """Where it acts, if the note says: `systemic`, or such as `topical`."""
+
+    def is_of(self, kind: "Entry") -> bool:
+        """Tell whether the name of a class may stand for this drug."""
+        return not is_local(self.site) and any(is_used_as(one, name_of(kind.concept)) for one in self.ingredients)
+
+    @property
+    def is_ended_here(self) -> bool:
+        return self.change in ("stopped", "held")
 
     @property
     def ingredients(self) -> tuple[str, ...]:
@@ -60,19 +79,31 @@ class Entry:
 
 def reconcile(document: Document, *, classes: bool = False) -> list[Entry]:
     """Return an entry for each drug of a note, in the order of first mention. Classes are left out unless asked for."""
-    drugs = [[_placed(m, m is drug[0]) for m in drug] for drug in group_by_drug(document.medications)]
-    concepts = [narrowest_concept(mentions) for mentions in drugs]
-    named = [mentions for mentions, concept in zip(drugs, concepts, strict=True) if not is_class(concept)]
+    groups = [[_placed(m, m is drug[0]) for m in drug] for drug in group_by_drug(document.medications)]
+    drugs = [
+        (mentions, narrowest_concept(mentions), site) for g in groups for site, mentions in by_site(g, document.text)
+    ]
+    named = [mentions for mentions, concept, _ in drugs if not is_class(concept)]
     has_plan = sum(any(m.when == "plan" and m.status == "active" for m in drug) for drug in named) >= _SHORTEST_LIST
     is_visit = not any(mention.when == "during" for mention in document.medications)
-    entries = [
-        _entry(mentions, concept, has_plan, is_visit)
-        for mentions, concept in zip(drugs, concepts, strict=True)
-        if classes or not is_class(concept)
-    ]
+    entries = [_entry(*drug, has_plan, is_visit) for drug in drugs]
+    for kind in [entry for entry in entries if is_class(entry.concept) and entry.is_ended_here]:
+        if meant := _meant_by(kind, entries):
+            mentions = sorted([*meant.mentions, kind.deciding], key=lambda mention: mention.name.start)
+            ended = _entry(mentions, meant.concept, meant.site, has_plan, is_visit)
+            if not ended.after:
+                entries = [ended if entry is meant else entry for entry in entries if entry is not kind]
+    entries = [entry for entry in entries if classes or not is_class(entry.concept)]
     if has_plan and _has_full_list(entries):
         return [replace(e, after=None, change="stopped", is_left_off=True) if _is_unlisted(e) else e for e in entries]
     return entries
+
+
+def _meant_by(kind: Entry, entries: Sequence[Entry]) -> Entry | None:
+    """A bare "stop the statin" means the one statin that was taken, unless the note stops another by name."""
+    members = [entry for entry in entries if entry.is_of(kind)]
+    taken = [entry for entry in members if entry.before or entry.change in ("past", "held")]
+    return taken[0] if len(taken) == 1 and taken[0].after else None
 
 
 def _placed(mention: Medication, is_first: bool) -> Medication:
@@ -84,7 +115,9 @@ def _placed(mention: Medication, is_first: bool) -> Medication:
     return replace(mention, status=mention.status or "active", when=when)
 
 
-def _entry(mentions: list[Medication], concept: Concept | None, has_plan: bool, is_visit: bool) -> Entry:
+def _entry(
+    mentions: list[Medication], concept: Concept | None, site: str | None, has_plan: bool, is_visit: bool
+) -> Entry:
     told = [m for when in WHENS for m in mentions if m.when == when and (m.same_as is None or m.steps)] or mentions
     events = [m for m in told if m.when in ("during", "plan") and m.status not in ("allergy", "possible")]
     running = _on_arrival([m for m in told if m.when == "current"])
@@ -106,7 +139,7 @@ def _entry(mentions: list[Medication], concept: Concept | None, has_plan: bool, 
         named = min(after.mentions, key=lambda mention: len(mention.name.text))
     elif after and are_other_products(named, after.mentions[0]):
         named = after.mentions[0]
-    return Entry(named.name.text, concept, tuple(mentions), change, before, after, deciding)
+    return Entry(named.name.text, concept, tuple(mentions), change, before, after, deciding, site=site)
 
 
 def _on_arrival(mentions: Sequence[Medication]) -> list[Regimen]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from medslot.clinical.concepts.names import fold, knowledge, normalise, shortenings
 from medslot.document import Concept, Medication
+from medslot.languages.drug_lists import vocabulary
 from medslot.languages.drugs import identify
 
 Identity = frozenset[str]
@@ -22,6 +23,10 @@ def narrowest_concept(mentions: Sequence[Medication]) -> Concept | None:
 
 def is_class(concept: Concept | None) -> bool:
     return concept is not None and bool(concept.classes) and not concept.ingredients
+
+
+def name_of(concept: Concept | None) -> str:
+    return (concept and concept.name) or ""
 
 
 def identity(name: str, concept: Concept | None) -> Identity:
@@ -55,6 +60,13 @@ def is_kind_of(narrow: Identity, concept: Concept | None, broad: Identity) -> bo
     if not (concept and len(narrow) == len(broad) == 1 and narrow != broad and broad.issubset(concept.classes)):
         return False
     return min(broad) in min(narrow).split() or broad <= knowledge().ions
+
+
+@lru_cache(maxsize=50_000)
+def is_used_as(ingredient: str, drug_class: str) -> bool:
+    """Tell whether a drug's first class is, or lies under, a class. "Stop NSAIDs" does not mean the aspirin."""
+    concept = identify(ingredient)
+    return bool(concept and concept.classes and drug_class in vocabulary().lineage(concept.classes[0]))
 
 
 def _only_kinds(known: dict[Identity, Concept]) -> dict[Identity, Identity]:

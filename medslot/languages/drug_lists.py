@@ -61,7 +61,7 @@ class Vocabulary:
         self.entries = [*self._drugs("drugs.txt"), *self._drugs("drugs_combinations.txt")]
         for line in classes:
             name = line.head.rstrip("*")
-            concept = Concept(name=name, classes=self._lineage(name))
+            concept = Concept(name=name, classes=self.lineage(name))
             own = [] if frozenset([name]) in self.products else [line.head]
             self.entries += [_entry(written, concept, "class") for written in own + line.names]
         self.entries += [_entry(line.head, None, "ambiguous") for line in self._lines("drugs_ambiguous.txt")]
@@ -98,7 +98,7 @@ class Vocabulary:
         for line in self._lines(file):
             name = line.head.rstrip("*")
             ingredients = name.split("/")
-            classes = [self._lineage(stated) for stated in line.heading + line.brackets]
+            classes = [self.lineage(stated) for stated in line.heading + line.brackets]
             if len(ingredients) > 1:
                 parts = [self._ingredient(part).classes for part in ingredients]
                 classes += [] if line.brackets else parts
@@ -112,11 +112,12 @@ class Vocabulary:
             raise FormatError(f"{self._folder}: the ingredient {name!r} has no line in drugs.txt. Add one.")
         return self.products[frozenset([name])]
 
-    def _lineage(self, name: str) -> tuple[str, ...]:
+    def lineage(self, name: str) -> tuple[str, ...]:
+        """Return a class and all those above it."""
         if name not in self._parents:
             raise FormatError(f"{self._folder}: the class {name!r} has no line in drugs_classes.txt. Add one.")
         if name not in self._lineages:
-            self._lineages[name] = _distinct([(name,), *map(self._lineage, self._parents[name])])
+            self._lineages[name] = _distinct([(name,), *map(self.lineage, self._parents[name])])
         return self._lineages[name]
 
     def _lines(self, file: str) -> Iterator[_Line]:
