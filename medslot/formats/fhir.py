@@ -10,6 +10,7 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 from medslot.document import Concept, Document, Medication, Span
 from medslot.formats.fhir_dosage import SNOMED, Json, dosages
 from medslot.formats.fhir_status import statement_status
+from medslot.formats.rows import is_repeat
 
 _RESOURCE_ID = re.compile(r"(?!\.+$)[A-Za-z0-9.-]{1,64}")
 _HL7 = "http://terminology.hl7.org/CodeSystem"
@@ -69,7 +70,7 @@ def _statement(medication: Medication, patient: Json, document: Document) -> Jso
         "effectivePeriod": {"start": start, "end": end} if not (start and end) or start[: len(end)] <= end else None,
         "derivedFrom": [{"type": "DocumentReference", "identifier": _identifier(document.id)}],
         "reasonCode": _texts(medication.reason),
-        "dosage": dosages(medication),
+        "dosage": None if is_repeat(medication, document) else dosages(medication),
     }
 
 

@@ -1,10 +1,13 @@
 """A mention's steps as FHIR dosages. What FHIR's timing cannot say is left to the text."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from math import lcm
+from operator import add
 from typing import Any
 
-from medslot.document import Medication, Step
+from medslot.document import Medication, Span, Step
 from medslot.formats.rows import STEPS_WITH_WORDS
 from medslot.languages.lexicon import lexicon
 
@@ -19,7 +22,7 @@ def dosages(medication: Medication) -> list[Json]:
     """Return a dosage for each step. Those with one `sequence` run side by side."""
     spans = {*medication.dose, *medication.route, *medication.frequency, *medication.duration}
     words = " ".join(word for span in sorted(spans, key=lambda s: (s.start, s.end)) for word in span.text.split())
-    steps = medication.steps or [Step()]
+    steps = _with_other_doses(medication.steps, spans) or [Step()]
     return [
         {
             "sequence": (step.stage or number) if len(steps) > 1 else None,
@@ -28,6 +31,19 @@ def dosages(medication: Medication) -> list[Json]:
         }
         for number, step in enumerate(steps, start=1)
     ]
+
+
+def _with_other_doses(steps: list[Step], spans: Iterable[Span]) -> list[Step]:
+    """Put back an old or proposed dose, which a step's words leave out. The condition is then not the step's."""
+    others = sorted((span for span in spans if span.role not in (None, "dose", "maximum")), key=lambda s: s.start)
+    if len(steps) != 1 or not others:
+        return steps
+    (step,), words = steps, (steps[0].text or "").split("…")
+    if len(words) == len(others) + 1:
+        between = [" ".join(span.text.split()) for span in others]
+        step = replace(step, text="".join(map(add, words, [*between, ""])))
+    is_proposed = any(span.role == "proposed" for span in others)
+    return [replace(step, condition=None) if is_proposed else step]
 
 
 def _dosage(step: Step) -> Json:

@@ -11,6 +11,7 @@ from typing import Any
 from medslot.document import ATTRIBUTE_LABELS, Concept, Document, Entity, Medication, Span, Status
 from medslot.formats.jsonl import to_plain
 from medslot.formats.omop_ids import integer_id
+from medslot.formats.rows import is_repeat
 from medslot.formats.wording import describe_amount
 
 COLUMNS = (
@@ -61,7 +62,7 @@ def note_nlp_rows(document: Document) -> list[tuple[Any, ...]]:
     A model of other labels than medications gets a row for each entity.
     """
     if medications := document.medications:
-        return [_row(document, m.name, m.concept, m.status, _medication_modifiers(m)) for m in medications]
+        return [_row(document, m.name, m.concept, m.status, _medication_modifiers(m, document)) for m in medications]
     entities = [entity for entity in document.entities if entity.label not in (*ATTRIBUTE_LABELS, "name")]
     return [_row(document, entity.span, entity.concept, None, _entity_modifiers(entity)) for entity in entities]
 
@@ -103,13 +104,14 @@ def _system() -> str:
     return f"medslot {version('medslot')}"
 
 
-def _medication_modifiers(medication: Medication) -> Modifiers:
+def _medication_modifiers(medication: Medication, document: Document) -> Modifiers:
     for key in ("status", "when", "action", "start_date", "end_date"):
         yield key, getattr(medication, key)
+    yield "repeat", is_repeat(medication, document) or None
     yield from _concept_modifiers(medication.concept)
     for label in ATTRIBUTE_LABELS:
         yield label, " | ".join(span.text for span in getattr(medication, label))
-    for number, step in enumerate(medication.steps, start=1):
+    for number, step in enumerate([] if is_repeat(medication, document) else medication.steps, start=1):
         for key, value in to_plain(step).items():
             if key == "amounts":
                 value = [*map(describe_amount, step.amounts)]

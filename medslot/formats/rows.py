@@ -95,11 +95,20 @@ def medication_rows(document: Document) -> list[Row]:
         after = (*_concept_values(medication.concept), name.start, name.end, name.score, lowest)
         classes = _listed(medication.concept.classes) if medication.concept else None
         after += (document.patient, document.date, mention, *_mention_values(medication), classes)
-        steps = [((number, *_step_values(step)), _details(step)) for number, step in enumerate(medication.steps, 1)]
+        own = [] if is_repeat(medication, document) else medication.steps
+        steps = [((number, *_step_values(step)), _details(step)) for number, step in enumerate(own, 1)]
         for index, (step, details) in enumerate(steps or [_NO_STEP]):
             words = texts if index < STEPS_WITH_WORDS else [None] * len(texts)
             rows.append((document.id, name.text, medication.status, *words, *step, *after, *details))
     return rows
+
+
+def is_repeat(medication: Medication, document: Document) -> bool:
+    """Tell whether another name of the prescription already has its numbers, which a sum must count once."""
+    if medication.same_as is None or not 0 <= medication.same_as < len(document.medications):
+        return False
+    first = document.medications[medication.same_as]
+    return bool(first.steps) and set(medication.dose) <= set(first.dose)
 
 
 def entity_rows(document: Document) -> list[Row]:

@@ -1,7 +1,10 @@
 import pytest
 
+from medslot.clinical.regimens import read_medication
 from medslot.document import Document, Medication, Span
 from medslot.formats.fhir import format_bundle
+from medslot.formats.omop import note_nlp_rows
+from medslot.formats.rows import MEDICATIONS
 from tests.clinical.mentions import note
 from tests.formats.test_exports import resources
 
@@ -71,3 +74,24 @@ def test_a_finished_course_is_completed_and_a_later_start_intended(text, judged,
     (resource,) = resources(format_bundle(Document("n", text, medications=[mention], patient="7", date="2024-03-09")))
     assert (resource["status"], resource.get("effectivePeriod", {}).get("start")) == (expected, mention.start_date)
     assert (resource["subject"]["reference"], resource["dateAsserted"]) == ("Patient/7", "2024-03-09")
+
+
+def test_a_second_name_has_no_numbers_to_add_up():
+    document = note("current: Percocet, 5/325 mg qid", "current: oxycodone/acetaminophen, 5/325 mg qid")
+    document.medications[1].same_as = 0
+    assert ["dosage" in resource for resource in resources(format_bundle(document))] == [True, False]
+    rows = [dict(zip(MEDICATIONS.columns, row, strict=True)) for row in MEDICATIONS.rows(document)]
+    assert [(row["daily_mme"], row["same_as"]) for row in rows] == [(30, None), (None, 0)]
+    modifiers = [row[-1] for row in note_nlp_rows(document)]
+    assert [("daily_mme=30" in text, "repeat=true" in text) for text in modifiers] == [(True, False), (False, True)]
+
+
+def test_a_proposed_dose_keeps_its_words_and_its_condition():
+    text = "Zorvia 5 mg daily, raise to 15 mg if pain returns."
+    doses = [Span(7, 11, "5 mg", role="dose"), Span(28, 33, "15 mg", role="proposed")]
+    mention = Medication(Span(0, 6, "Zorvia"), doses, frequency=[Span(12, 17, "daily", role="dose")])
+    mention.steps = read_medication(mention, text)
+    (resource,) = resources(format_bundle(Document("n", text, medications=[mention])))
+    (dosage,) = resource["dosage"]
+    assert (dosage["text"], dosage["doseAndRate"][0]["doseQuantity"]["value"]) == (text, 5)
+    assert "additionalInstruction" not in dosage
