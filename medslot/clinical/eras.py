@@ -40,7 +40,7 @@ def _era(patient: str, stretch: Stretch, last_note: str) -> Era:
         per_day_low=dosage.per_day_low,
         per_day_high=dosage.per_day_high,
         as_needed=dosage.as_needed,
-        route=dosage.route,
+        route=dosage.route or (opened.site if is_local(opened.site) else None),
         daily_mme=dosage.mme,
         directions=dosage.words,
         reason=_listed(words for one in seen for words in one.reasons),

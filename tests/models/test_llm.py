@@ -186,8 +186,10 @@ def test_notes_go_to_the_named_server_alone(server, monkeypatch):
 
 
 def test_the_key_is_sent_but_never_stored(server, monkeypatch, tmp_path):
-    monkeypatch.setenv("OPENAI_API_KEY", "for-another-server")
+    for variable in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(variable, "for-another-server")
     server.read()
+    assert "for-another-server" not in str(server.requests[0][0])
     monkeypatch.setenv("MEDSLOT_LLM_KEY", "made-up-key")
     train_model(server.model(), TrainingData(dev=toy_documents(1)), tmp_path)
     assert [headers["Authorization"] for headers, _ in server.requests] == ["Bearer none", "Bearer made-up-key"]

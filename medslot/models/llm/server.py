@@ -37,6 +37,7 @@ class Server:
             api_key=os.environ.get(KEY_VARIABLE, "").strip() or "none",
             timeout=openai.Timeout(config.timeout, connect=min(config.timeout, 5)),
             max_retries=config.retries,
+            default_headers=cast(Any, dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.Omit())),
             # Notes go to `url` alone: not to the environment's proxy, nor where a redirect points.
             http_client=openai.DefaultHttpxClient(
                 trust_env=False, follow_redirects=False, verify=ssl.create_default_context()
