@@ -24,9 +24,10 @@ def site_of(name: str, steps: Sequence[Step], following: str = "") -> str | None
         return named
     if any(step.dose_unit == "patch" for step in steps):
         return usual or SYSTEMIC
-    if route := next((step.route for step in steps if step.route), None):
-        return route if route in _facts()["forms"] else SYSTEMIC
-    return named or (SYSTEMIC if any(step.dose_unit in _facts()["systemic_units"] for step in steps) else usual)
+    if site := next((step.route for step in steps if step.route), named):
+        # Eye drops are often called topical.
+        return SYSTEMIC if site not in _facts()["forms"] else usual if usual and site == "topical" else site
+    return SYSTEMIC if any(step.dose_unit in _facts()["systemic_units"] for step in steps) else usual
 
 
 def by_site(mentions: list[Medication], text: str) -> list[tuple[str | None, list[Medication]]]:

@@ -23,6 +23,7 @@ def ends(*history):
     ("marked", "drug_class", "is_member"),
     [
         ("[Timoptic|active current]", "antihypertensive", False),
+        ("[Timoptic|active current] [topically|mo]", "ophthalmic beta blocker", True),
         ("[Cosopt|active current]", "beta blocker", False),
         ("[timolol|active current] eye drops", "glaucoma drug", True),
         ("[timolol|active current] [10 mg|do] [bid|f]", "antihypertensive", True),
@@ -41,7 +42,7 @@ def test_a_local_product_is_of_no_systemic_class(marked, drug_class, is_member):
 
 def test_the_weight_of_a_gel_is_no_dose_of_its_drug():
     (era,) = eras("01-05 [Voltaren|active current] gel [2 g|do] [qid|f]")
-    assert (era.product, era.daily_dose_high, era.per_day_high) == ("diclofenac (topical)", None, 4)
+    assert (era.product, era.daily_dose_high, era.route) == ("diclofenac (topical)", None, "topical")
 
 
 def test_a_course_of_drops_leaves_the_tablets():
