@@ -70,10 +70,11 @@ def _graph(
             opset_version=17,
             dynamo=False,
         )
-        logging.disable(logging.WARNING)  # The quantiser advises the root logger.
+        # The quantiser advises the root logger, which would give itself a handler and print our lines twice.
+        logging.root.addHandler(silence := logging.NullHandler())
         try:
             # Seven bits, because processors without VNNI saturate when they add products of full bytes.
             quantize_dynamic(path, path, op_types_to_quantize=["LSTM", "MatMul"], per_channel=True, reduce_range=True)
         finally:
-            logging.disable(logging.NOTSET)
+            logging.root.removeHandler(silence)
         return path.read_bytes()

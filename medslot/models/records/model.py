@@ -16,7 +16,7 @@ from medslot.models.records.reader import Network, Reader
 from medslot.models.records.weights import GRAPHS, Calibration, ExportedNetwork, Weights
 from medslot.preprocessing.alignment import with_spans
 
-_SIZES = {"width", "hidden", "layers"}
+_TAKEN_OVER = {"width", "hidden", "layers", "reads_exports"}
 
 
 class RecordsModel(Model[RecordsConfig]):
@@ -76,7 +76,7 @@ class RecordsModel(Model[RecordsConfig]):
             raise ConfigError(
                 f"warm_start: '{name}' is a {source.config.model} model. Give 'default' or a records model's folder."
             )
-        self.config = self.config.model_copy(update=source.config.model_dump(include=_SIZES))
+        self.config = self.config.model_copy(update=source.config.model_dump(include=_TAKEN_OVER))
         return source.weights
 
     def _calibration(self, dev: Sequence[Document]) -> Calibration:
