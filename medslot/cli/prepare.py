@@ -19,10 +19,19 @@ def prepare(
     ] = None,
     rename: Annotated[list[str] | None, typer.Option(help="OLD=NEW gives a label another name. Repeatable.")] = None,
     silver: Annotated[
-        Path | None, typer.Option(help="i2b2: another system's entries, to train on in place of our rules'.")
+        str | None, typer.Option(help="Train on the labels of 'rules' (mtsamples), or on a folder of entries (i2b2).")
     ] = None,
     unpaired: Annotated[
-        float | None, typer.Option(help="i2b2: set this fraction of the unannotated notes aside as unpaired data.")
+        float | None, typer.Option(help="Set this fraction of the notes with silver labels aside as unpaired data.")
+    ] = None,
+    medication_sentences: Annotated[
+        bool, typer.Option("--medication-sentences", help="i2b2: keep only the sentences that name a drug.")
+    ] = False,
+    sentences: Annotated[
+        int | None, typer.Option(min=0, help="Silver mtsamples: fill train up to this size. By default, the paper's.")
+    ] = None,
+    rows: Annotated[
+        list[Path] | None, typer.Option(help="Silver mtsamples: MIMIC tables to write sentences from. Repeatable.")
     ] = None,
     words: Annotated[
         list[str] | None, typer.Option(help="dictionary: LABEL=FILE, or a folder of LABEL.txt lists. Repeatable.")
@@ -42,6 +51,9 @@ def prepare(
         rename=_new_names(rename or []),
         silver=silver,
         unpaired=unpaired,
+        medication_sentences=medication_sentences,
+        sentences=sentences,
+        rows=rows or (),
         words=words or (),
         text_column=text_column,
         id_column=id_column,

@@ -15,7 +15,17 @@ from medslot.preprocessing.corpora.corpus import Corpus, keep_labels, rename_lab
 from medslot.preprocessing.corpora.fetch import cached, catalogue
 from medslot.preprocessing.corpora.i2b2 import read_release
 from medslot.preprocessing.corpora.raw_records import read_records
+from medslot.preprocessing.corpora.silver import (
+    PAPER_SENTENCES,
+    PAPER_UNPAIRED,
+    fill_up,
+    keep_medication_sentences,
+    relabel,
+)
 from medslot.preprocessing.dictionary import Dictionary, label_records, word_lists
+
+_RULES = "rules"
+_SILVER_NOTES = f"mtsamples --silver {_RULES}"
 
 
 def prepare(
@@ -27,42 +37,76 @@ def prepare(
     rename: Mapping[str, str] | None = None,
     silver: str | Path | None = None,
     unpaired: float | None = None,
+    medication_sentences: bool = False,
+    sentences: int | None = None,
+    rows: Sequence[str | Path] = (),
     words: Sequence[str] = (),
     text_column: str | None = None,
     id_column: str | None = None,
     force: bool = False,
 ) -> Corpus:
     """Write the data folder, and return what it holds."""
-    silver = Path(silver) if silver else None
     if corpus not in CORPORA:
         raise ConfigError(f"'{corpus}' is not a corpus. {suggest(corpus, CORPORA)}")
-    _only_for("i2b2", corpus, silver=silver, unpaired=unpaired)
-    _only_for("dictionary", corpus, words=words or None, text_column=text_column, id_column=id_column)
+    entries = Path(silver) if silver and silver != _RULES else None
+    is_silver = corpus == "mtsamples" and bool(silver)
+    form = _SILVER_NOTES if is_silver else corpus
+    if is_silver and entries:
+        raise ConfigError("Only our rules can label MTSamples. Write --silver rules.")
+    _only_for(
+        ["i2b2", _SILVER_NOTES],
+        form,
+        silver=silver,
+        unpaired=unpaired,
+        medication_sentences=medication_sentences or None,
+    )
+    _only_for([_SILVER_NOTES], form, sentences=sentences, rows=rows or None)
+    _only_for(["dictionary"], form, words=words or None, text_column=text_column, id_column=id_column)
+    if not 0 <= (unpaired or 0) < 1:
+        raise ConfigError(f"The unpaired share is {unpaired}. Give a fraction from 0 to below 1, such as 0.2.")
     source = _source(corpus, path)
-    check_output(out, filter(None, (source, silver)), force=force)
+    check_output(out, filter(None, (source, entries, *map(Path, rows))), force=force)
+    prescriptions = [row for folder in rows for row in _prescriptions(Path(folder))]
 
     if corpus == "i2b2":
-        result = read_release(source, silver or _label_by_rules, unpaired or 0.0)
+        result = read_release(source, entries or _label_by_rules, unpaired or 0.0)
     elif corpus == "dictionary":
         result = _label_by_dictionary(source, words, text_column, id_column)
     else:
-        result = resolve_name(f"medslot.preprocessing.corpora.{READERS[corpus]}")(source)
+        result = _read(corpus, source)
     if not any(result.splits.values()) and not any(result.steps.values()):
         raise FormatError(f"{source} holds no documents. Check the path, and that the files are complete.")
-    if rename:
-        result.splits = rename_labels(result.splits, rename)
+    if is_silver:
+        relabel(result, _label_by_rules, PAPER_UNPAIRED if unpaired is None else unpaired)
+    if is_silver or medication_sentences:
+        keep_medication_sentences(result, _label_by_rules)
+    else:
+        for document in result.splits.get("test", ()):
+            document.meta["corpus"] = corpus  # Tells `benchmark` which official scorer applies.
     if labelled is not None:
         _thin_labels(result, labelled, corpus)
-    for document in result.splits.get("test", ()):
-        document.meta["corpus"] = corpus  # Tells `benchmark` which official scorer applies.
+    if is_silver:
+        # After the thinning, or the new sentences would bring back the labels that it took away.
+        fill_up(result, round(PAPER_SENTENCES * (labelled or 1)) if sentences is None else sentences, prescriptions)
+    if rename:
+        result.splits = rename_labels(result.splits, rename)
     write_corpus(result, out)
     return result
 
 
-def _only_for(owner: str, corpus: str, **options: object) -> None:
+def _only_for(owners: list[str], form: str, **options: object) -> None:
     for name, value in options.items():
-        if value is not None and corpus != owner:
-            raise ConfigError(f"--{name.replace('_', '-')} is an option of 'prepare {owner}' alone. Leave it out.")
+        if value is not None and form not in owners:
+            commands = " and ".join(f"'prepare {owner}'" for owner in owners)
+            raise ConfigError(f"--{name.replace('_', '-')} is an option of {commands} alone. Leave it out.")
+
+
+def _read(corpus: str, source: Path) -> Corpus:
+    return resolve_name(f"medslot.preprocessing.corpora.{READERS[corpus]}")(source)
+
+
+def _prescriptions(folder: Path) -> list[Document]:
+    return _read("mimic", _source("mimic", folder)).splits["unpaired_slots"]
 
 
 def _source(corpus: str, path: Path | None) -> Path:

@@ -3,13 +3,11 @@ import json
 import pytest
 import yaml
 
-from medslot.document import Document, Slot
 from medslot.errors import ConfigError
 from medslot.experiments.tables import score_cell
-from medslot.formats.jsonl import format_document, parse_document
 from medslot.models.neural.pretrained import load_pretrained
 from medslot.models.registry import create_model
-from scripts.benchmarks import build_silver, make_tables
+from scripts.benchmarks import make_tables
 from scripts.benchmarks.cut_encoder import cut_encoder
 from scripts.benchmarks.learning_curves import curve_table, ingredient_table, plot_curves
 from tests.model_suite import write_tiny_encoder
@@ -104,20 +102,3 @@ def test_curves_and_ingredients(tmp_path):
     assert ingredient_table(shares[10]).rows[1][1:] == ["semisup", "1", "0.600", "-0.100 [-0.200, -0.050]"]
     plot_curves(shares, ["semisup", "crf"], tmp_path / "curves.png")
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_silver_sentences_are_distinct_valid_and_split_by_drug():
-    notes = [Document("note", "She feels well.\n\nStart aspirin 81 mg daily.")]
-    values = [Slot("dose", "5 mg"), Slot("route", "PO"), Slot("frequency", "Q6H:PRN")]
-    rows = [Document(str(number), slots=[Slot("name", f"Drug{number}"), *values]) for number in range(60)]
-    splits = build_silver.build(notes, rows, [], 300).splits
-    assert len({document.text for document in splits["train"]}) == 300
-    assert [slot.value for slot in splits["train"][0].slots] == ["aspirin", "81 mg", "daily"]
-    for document in splits["train"]:
-        assert parse_document(format_document(document), "silver").entities == document.entities
-        assert all(document.entities[relation.head].label == "name" for relation in document.relations)
-    train, dev = (
-        {entity.text.lower() for document in splits[name] for entity in document.entities if entity.label == "name"}
-        for name in ("train", "dev")
-    )
-    assert dev and train.isdisjoint(dev)

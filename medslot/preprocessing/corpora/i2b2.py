@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from medslot.document import Document
-from medslot.errors import ConfigError, FormatError
+from medslot.errors import FormatError
 from medslot.formats.i2b2 import to_document
 from medslot.formats.i2b2_entries import NOTES, SUFFIX, TEST_GOLD, entry_files, note_files, read_entries
 from medslot.formats.plain import read_note
@@ -23,8 +23,6 @@ def read_release(folder: Path, silver: Annotator | Path, unpaired: float = 0.0) 
     Those get their labels from `silver`: a function, or a folder of another system's entries. A share of them,
     `unpaired`, is set aside first.
     """
-    if not 0 <= unpaired < 1:
-        raise ConfigError(f"The unpaired share is {unpaired}. Give a fraction from 0 to below 1, such as 0.2.")
     warnings: Counter[str] = Counter()
     texts = {key: read_note(path) for key, path in note_files(_folder(folder, NOTES)).items() if key.isdigit()}
     test, expert = (_gold(_folder(folder, name), texts, warnings) for name in (TEST_GOLD, _EXPERT_GOLD))
