@@ -554,8 +554,8 @@ clauses:
   changes_to_come:
     - example: 1 daily, increase to 2  # A label that gives a regimen and then says to raise it means both in turn.
       only: label
-      pattern: ((?:frequency|time|od) (?:(?!change) .)*) (?:change=order|change=factor)
-      gives: (1) + changing
+      pattern: ((?:frequency|time|od) (?:(?!change) .)*) (change=order|change=factor)
+      gives: (1) + phrase(2) as changing
     - example: 40 mg daily, taper 10 mg weekly
       pattern: (frequency (?:(?!taper|change) .)* | (?=. LEAD window)) taper
       gives: (1) + change
