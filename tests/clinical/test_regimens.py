@@ -10,6 +10,7 @@ import medslot
 from medslot.clinical.regimens import read_medication, read_medications
 from medslot.document import Medication, Span
 from medslot.languages.lexicon import lexicon
+from medslot.preprocessing.corpora.markup import parse_markup
 from tests.clinical.prescriptions import describe, read_prescriptions
 
 PRESCRIPTIONS = read_prescriptions()
@@ -281,3 +282,16 @@ def test_labelled_spans_give_the_labelled_regimens(shared, split):
     print(f"{split}: {right}/{labelled} regimens right, {wrong}/{given} doses not the label's")
     assert right >= 0.96 * labelled
     assert wrong <= 0.02 * given
+
+
+def test_a_proposed_doses_condition_is_not_the_regular_doses():
+    note = parse_markup("[Sertraline|active plan] [50 mg|do] [daily|f], increase to [100 mg|prop] if mood stays low.")
+    (step,) = read_medication(note.medications[0], note.text)
+    assert (step.dose_low, step.per_day_low, step.condition) == (50, 1, None)
+
+
+@pytest.mark.parametrize("start", ["next Friday", "from next Friday", "starting this coming Friday"])
+def test_the_day_of_a_start_is_no_schedule(start):
+    note = parse_markup(f"Begin [atenolol|active plan start] [25 mg|do] [daily|f] {start}.")
+    (step,) = read_medication(note.medications[0], note.text)
+    assert (step.dose_low, step.per_day_low, step.weekdays) == (25, 1, ())

@@ -247,6 +247,12 @@ phrases:
       pattern: >-
         (?:for|x)? (?:N | article | fraction article) dash? period (?:offset | (?=filler{0,2} form))
         | (?:N | article | fraction article) period (?=anchor)
+    - example: daily from next Monday
+      pattern: (?:anchor|from|on)? coming weekday
+      gives: later
+    - example: the next morning
+      pattern: coming
+      gives: word
     - example: after 2 weeks
       pattern: anchor (?:(?:N|article) article? period | period N | days | ratio | on? weekday) | from (?:weekday (?!dash|to|through) | period N)
       gives: later
@@ -705,6 +711,9 @@ clauses:
     - example: NAME 50 daily
       pattern: (?<=name) bare
       gives: (0) as stray
+    - example: increase to OLD if it recurs  # The condition is that of the dose which is only proposed.
+      pattern: (omitted) (?:omitted|comma)* condition
+      gives: (1)
     - example: OLD and 20 mg
       pattern: omitted (?:and|or|dash) (?=AMOUNT)
       gives: unsure

@@ -7,6 +7,7 @@ for: >-
 more: more, further, additional, consecutive, full, straight
 offset: ago, later, prior, apart, supply, old, earlier, beforehand, pre, post
 anchor: before, after, until, till, til, since, within, following, starting, beginning, commencing
+coming: next, this coming
 through: through, thru
 over: over, over the last, over the past, in the last, in the past, over a period of
 then: then, followed by, thereafter, subsequently, after that, afterwards, f/b, thn
