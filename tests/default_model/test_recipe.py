@@ -1,6 +1,7 @@
 """The code that makes the default model's generated text."""
 
 import random
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -8,7 +9,11 @@ import pytest
 
 from medslot.document import MEDICATION_LABELS, ROLES, Document, Entity
 from medslot.formats.annotations import DATE_LABELS
+from medslot.formats.jsonl import write_documents
 from medslot.languages.drugs import lookup
+from medslot.models.folder import load_model
+from medslot.models.records.examples import to_example
+from medslot.preprocessing.corpora.markup import parse_markup, read_passages
 
 RECIPE = Path(__file__).parents[2] / "scripts" / "default_model"
 REAL = ["The wound was closed with care.", "She walks to the market with her brother."]
@@ -67,3 +72,35 @@ def test_real_sentences_are_those_that_no_span_touches(recipe):
         "note", "She takes senna each night. The wound is\nclean and dry.", [Entity("name", 10, 15, "senna")]
     )
     assert recipe("generator").drug_free_sentences([note]) == ["The wound is clean and dry."]
+
+
+def test_every_written_passage_parses_and_has_its_times():
+    passages = [passage for path in (RECIPE / "written").glob("*.txt") for passage in read_passages(path)]
+    mentions = [mention for passage in passages for mention in passage.medications]
+    assert len(mentions) > len(passages) > 1000 and all(mention.when for mention in mentions)
+
+
+def test_a_drug_stands_in_for_another_treatment(recipe):
+    note = parse_markup("PLAN: She takes [senna|active current] most nights. He has declined surgery for the moment.")
+    assert recipe("transfer").stand_ins([note], random.Random(0)) == ["PLAN: He has declined senna for the moment."]
+
+
+def test_crossovers_join_only_where_the_same_word_leads_to_a_drug(recipe):
+    marked = ["She was once on [senna] for a month.", "We will keep him on [digoxin] as before."] * 2
+    notes = [parse_markup(text) for text in [*marked, "He has never tried [warfarin] at all."]]
+    assert set(recipe("transfer").crossovers(notes, 60, random.Random(0))) == {
+        f"{opening} on {ending}"
+        for opening in ("She was once", "We will keep him")
+        for ending in ("senna for a month.", "digoxin as before.")
+    }
+
+
+def test_a_span_that_the_two_networks_dispute_teaches_nothing(recipe, tmp_path):
+    teacher, student = load_model("default"), load_model("default")
+    read = student.reader.read
+    student.reader.read = lambda text: [replace(m, attributes=m.attributes[:1]) for m in read(text)]
+    labels = recipe("distillation").teacher_labels(teacher, student, ["Start atenolol 50 mg daily."])
+    write_documents(tmp_path / "labels.jsonl", labels)
+    (lesson,) = recipe("distillation").read_lessons(tmp_path / "labels.jsonl")
+    assert [entity.label for entity in lesson.entities] == ["name", "dose", "unsure"]
+    assert sum(to_example(lesson).targets[0].odds) == pytest.approx(1, abs=0.01)

@@ -21,6 +21,7 @@ from medslot.models.neural.checkpoint import save_weights
 from medslot.models.neural.loop import Task, run_training
 from medslot.models.neural.optimization import uses_bf16
 from medslot.models.neural.pretrained import load_architecture, load_pretrained, save_architecture
+from medslot.models.processes import process_group
 from medslot.models.records.augmentation import names_in, replace_mentions, restyle
 from medslot.models.records.config import RecordsConfig
 from medslot.models.records.examples import Example, to_example
@@ -99,7 +100,7 @@ def load_teacher(folder: Path, features: FeatureTable, config: RecordsConfig) ->
     vectors = FeatureVectors(torch.from_numpy(features.vectors()), torch.zeros(len(features.keys)), config)
     network = RecordsNetwork(vectors, config, PretrainedReader(*load_architecture(folder / _ENCODER), 0))
     network.load_state_dict(load_file(folder / _TEACHER))
-    live = _live(network.eval(), features.keys, config)
+    live = _live(network.eval().to(process_group().device), features.keys, config)
     for layer in network.pretrained.modules():
         if live.bf16 and isinstance(layer, torch.nn.Linear):
             layer.bfloat16()  # Autocast would convert them again for every window.
@@ -107,4 +108,4 @@ def load_teacher(folder: Path, features: FeatureTable, config: RecordsConfig) ->
 
 
 def _live(network: RecordsNetwork, keys: np.ndarray, config: RecordsConfig) -> LiveNetwork:
-    return LiveNetwork(network, keys, bool(config.encoder) and uses_bf16(config, torch.device("cpu")))
+    return LiveNetwork(network, keys, bool(config.encoder) and uses_bf16(config, process_group().device))
