@@ -175,6 +175,8 @@ class Wanted:
             ]
             return FormatError(f"{place}: {problem}. Set {column.option} to one of: {', '.join(shown)}.")
         # The row may be a patient's, so none of it is shown.
+        if not column.option.startswith("--"):
+            return FormatError(f"{place}: {problem}. Add a header row that names one column '{column.role}'.")
         return FormatError(
             f"{place}: {problem}, and there may be no header row. Add one, such as id,text, or set {column.option} "
             f"to a column's name or its position, 1 to {len(names)}."

@@ -10,7 +10,7 @@ from typing import IO, Any
 import duckdb
 
 from medslot.errors import OutputError
-from medslot.formats.parquet import write_parquet
+from medslot.formats.jsonl import json_line
 
 _SETTINGS = {
     "memory_limit": "400MB",
@@ -19,6 +19,7 @@ _SETTINGS = {
     "autoload_known_extensions": False,
 }
 _FETCHED = 1_000
+_TYPES = {str: "VARCHAR", int: "BIGINT"}
 
 
 @contextmanager
@@ -30,12 +31,15 @@ def sorted_rows(rows: Iterable[Sequence[Any]], columns: dict[str, type], by: str
     """
     *keys, text = columns
     with TemporaryDirectory(prefix="medslot-") as folder, Path(folder, "texts").open("w+b") as texts:
-        path = Path(folder, "keys.parquet")
-        write_parquet(path, _shelved(rows, texts), {**{key: columns[key] for key in keys}, text: int, "size": int})
+        types = {**{key: _TYPES[columns[key]] for key in keys}, text: _TYPES[int], "size": _TYPES[int]}
+        # As Parquet, they would need pyarrow, which loads pandas: a third of the command's memory.
+        with (path := Path(folder, "keys.jsonl")).open("w", encoding="utf-8") as lines:
+            lines.writelines(json_line(dict(zip(types, row, strict=True))) for row in _shelved(rows, texts))
         try:
             with duckdb.connect(config={**_SETTINGS, "temp_directory": str(Path(folder, "spill"))}) as database:
                 database.execute("SET enable_progress_bar = false")
-                database.execute(f"FROM read_parquet(?, hive_partitioning = false) ORDER BY {by}", [str(path)])
+                source = f"read_json(?, columns = {types}, format = 'newline_delimited', hive_partitioning = false)"
+                database.execute(f"FROM {source} ORDER BY {by}", [str(path)])
                 yield _with_texts(chain.from_iterable(iter(lambda: database.fetchmany(_FETCHED), [])), texts)
         except (duckdb.IOException, duckdb.OutOfMemoryException):
             raise OutputError(

@@ -11,10 +11,9 @@ from medslot.formats import drug_exposure, timeline_page
 from medslot.formats.csv import format_row
 from medslot.formats.era_rows import COLUMNS, describe_dose
 from medslot.formats.jsonl import json_line
-from medslot.formats.parquet import write_parquet
 from medslot.formats.table import section
 from medslot.pipeline.output import whole_output
-from medslot.pipeline.writers import Writer, choose_format
+from medslot.pipeline.writers import Writer, choose_format, pack_parquet
 
 logger = logging.getLogger(__name__)
 
@@ -52,9 +51,7 @@ def _format(name: str) -> tuple[Records, Writer]:
         case "jsonl":
             return lambda eras: (json_line(dict(zip(COLUMNS, era.row(), strict=True))) for era in eras), frame()
         case "parquet":
-            return lambda eras: (json_line(era.row()) for era in eras), frame(
-                pack=partial(write_parquet, columns=COLUMNS)
-            )
+            return lambda eras: (json_line(era.row()) for era in eras), frame(pack=partial(pack_parquet, COLUMNS))
         case "omop":
             return drug_exposure.DrugExposures(), frame(format_row(drug_exposure.COLUMNS), numbered=True)
         case "html":
@@ -65,7 +62,7 @@ def _format(name: str) -> tuple[Records, Writer]:
 
 def _cells(era: Era) -> dict[str, str]:
     cells = {
-        "ingredient": era.ingredient,
+        "ingredient": era.product if (era.product or "").startswith(f"{era.ingredient} (") else era.ingredient,
         "dose": describe_dose(era),
         "from": era.stated_start or era.start_date,
         "to": era.stated_end or era.end_date,

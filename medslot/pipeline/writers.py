@@ -66,7 +66,7 @@ def create_writer(name: str, layout: Layout, *, summary: bool = False) -> Writer
         case "omop":
             return Writer(omop.note_nlp_records, format_row(omop.COLUMNS), numbered=True)
         case "parquet":
-            return Writer(partial(_json_records, layout.rows), pack=partial(_pack_parquet, layout.columns))
+            return Writer(partial(_json_records, layout.rows), pack=partial(pack_parquet, layout.columns))
         case "brat" | "i2b2":
             files = _brat_files if name == "brat" else _i2b2_files
             return Writer(partial(_json_records, files), pack=write_note_files, endings=FOLDER_ENDINGS[name])
@@ -105,7 +105,7 @@ def _i2b2_files(document: Document) -> list[Row]:
     return [(document.id, {i2b2.SUFFIX: i2b2.format_entries(document)})]
 
 
-def _pack_parquet(columns: dict[str, type], path: Path, rows: Iterable[Row]) -> None:
+def pack_parquet(columns: dict[str, type], path: Path, rows: Iterable[Row]) -> None:
     from medslot.formats.parquet import write_parquet  # pyarrow takes a while to import.
 
     write_parquet(path, rows, columns)
