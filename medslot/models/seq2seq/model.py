@@ -15,10 +15,10 @@ from medslot.models.neural.model import NeuralModel
 from medslot.models.neural.search import search
 from medslot.models.seq2seq.architecture import Architecture
 from medslot.models.seq2seq.config import Seq2SeqConfig
+from medslot.models.seq2seq.constrained import ConstrainedDecoder
 from medslot.models.seq2seq.conv import Conv
 from medslot.models.seq2seq.examples import Example, Sources, read_slots, slot_words, words_of
 from medslot.models.seq2seq.lstm import Lstm
-from medslot.models.seq2seq.restriction import Restricted
 from medslot.models.seq2seq.transformer import Transformer
 from medslot.models.seq2seq.translator import Translator
 from medslot.models.seq2seq.vocabulary import LearntVocabulary, Vocabulary
@@ -102,7 +102,7 @@ class Seq2SeqGenerator(NeuralModel[Seq2SeqConfig, Example]):
         sources = Sources.collate(examples, vocabulary.pad, self.device)
         # A reason is written again under each of its drugs, so slots can be longer than their sentence.
         limits = [3 * len(example.source) + 10 for example in examples]
-        decoder: Any = Restricted(network) if self.config.restrict else network
+        decoder: Any = ConstrainedDecoder(network) if self.config.restrict else network
         # The cache keeps normalised weights from being worked out again at every step.
         with parametrize.cached():
             hypotheses = search(

@@ -87,21 +87,21 @@ class Translator(nn.Module):
         return DecoderState(memory, self.architecture.reorder(state.past, rows), sentences, state.id_count)
 
     def _summed_loss(self, memory: Memory, targets: Tensor) -> Tensor:
-        is_real = targets != NO_TARGET
+        mask = targets != NO_TARGET
         opening = torch.full_like(targets[:, :1], self.vocabulary.start)
-        previous = torch.cat([opening, targets[:, :-1].masked_fill(~is_real[:, :-1], self.vocabulary.pad)], dim=1)
+        previous = torch.cat([opening, targets[:, :-1].masked_fill(~mask[:, :-1], self.vocabulary.pad)], dim=1)
         features, _ = self._decode(previous, memory, None)
         # The output layer is the widest, so padding stays out of it.
-        logits = self.architecture.output(features[is_real]).float()
-        wanted = targets[is_real]
+        logits = self.architecture.output(features[mask]).float()
+        wanted = targets[mask]
         is_writable = wanted < logits.size(1)
         wanted = wanted.masked_fill(~is_writable, self.vocabulary.unknown)
         if self.copier is None:
             return functional.cross_entropy(logits, wanted, label_smoothing=self.label_smoothing, reduction="sum")
 
         log_probs = logits.log_softmax(dim=1)
-        gate, pointer = (part[is_real] for part in self.copier(features, memory))
-        places = holding(targets, memory)[is_real]
+        gate, pointer = (part[mask] for part in self.copier(features, memory))
+        places = holding(targets, memory)[mask]
         # The unknown token is a right answer only for a word that can be neither written nor copied.
         written = log_probs.gather(1, wanted[:, None])[:, 0].exp() * (is_writable | ~places.any(dim=1))
         likelihood = gate[:, 0] * written + (pointer * places).sum(dim=1)

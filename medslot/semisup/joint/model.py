@@ -21,8 +21,8 @@ from medslot.preprocessing.alignment import align
 from medslot.preprocessing.segments import Labels, Segment
 from medslot.semisup.joint.config import TERMS, JointConfig
 from medslot.semisup.joint.gumbel import cycle_loss
+from medslot.semisup.joint.nlg import Nlg, sentence_limit
 from medslot.semisup.joint.unpaired import slot_pool, text_pool
-from medslot.semisup.joint.writer import Writer, sentence_limit
 
 Pair = tuple[Any, Example]
 """A labelled sentence as the NLU and as the NLG learn from it."""
@@ -35,7 +35,7 @@ class JointModel(NeuralModel[JointConfig, Pair]):
 
     config_type = JointConfig
     generates = True
-    nlg: Writer
+    nlg: Nlg
 
     def __init__(self, config: JointConfig) -> None:
         super().__init__(config)
@@ -138,7 +138,7 @@ class JointModel(NeuralModel[JointConfig, Pair]):
             build_own_nlu()
         else:
             self.nlu.assemble(vocabulary, None)
-        self.nlg = Writer(self.config, vocabulary, self.segmenter.tokenize)
+        self.nlg = Nlg(self.config, vocabulary, self.segmenter.tokenize)
         self.network = nn.ModuleDict({"nlu": self.nlu.network, "nlg": self.nlg.network})
 
 

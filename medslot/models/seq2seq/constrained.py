@@ -21,7 +21,7 @@ class Cursor(NamedTuple):
 State = tuple[DecoderState, Cursor]
 
 
-class Restricted:
+class ConstrainedDecoder:
     """After a marker any word may open a value. The value then follows the sentence, and stops where a word ends.
 
     Probabilities are masked but not scaled up again, so a value that the model was forced into scores low.

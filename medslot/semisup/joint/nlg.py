@@ -29,7 +29,7 @@ def sentence_limit(source_length: int) -> int:
     return 2 * source_length + 40
 
 
-class Writer:
+class Nlg:
     """Holds the NLG's network. With `delexicalize`, "<m> <do>" becomes "Start <m> <do> today"."""
 
     def __init__(self, config: JointConfig, vocabulary: Vocabulary, tokenize: Tokenizer) -> None:
