@@ -13,3 +13,5 @@ learning_rate: 3.0e-3
 clip_norm: 1.0
 schedule: linear
 warmup: 0.05
+select: f1
+validate_every: 5

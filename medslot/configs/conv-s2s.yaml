@@ -15,4 +15,4 @@ batch_size: 64
 optimizer: nag
 learning_rate: 0.5
 clip_norm: 0.1
-validate_every: 5
+select: loss

@@ -1,5 +1,4 @@
 # The paper's main model, at its settings: an LSTM with attention, over whole words.
-# The paper keeps the epoch with the lowest dev loss: for that, set select=loss validate_every=1.
 model: seq2seq
 architecture: lstm
 embedding_width: 500
@@ -11,4 +10,4 @@ epochs: 70
 batch_size: 32
 learning_rate: 1.0e-3
 clip_norm: 2.0
-validate_every: 5
+select: loss

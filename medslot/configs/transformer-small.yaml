@@ -12,3 +12,5 @@ learning_rate: 2.0e-3
 clip_norm: 1.0
 schedule: linear
 warmup: 0.1
+select: f1
+validate_every: 5

@@ -18,4 +18,4 @@ weight_decay: 1.0e-4
 clip_norm: 0
 schedule: inverse_sqrt
 warmup: 4000
-validate_every: 5
+select: loss

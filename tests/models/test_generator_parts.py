@@ -182,7 +182,10 @@ def test_settings_that_cannot_work_are_refused(config, settings, message):
         create_model(config, settings)
 
 
-@pytest.mark.parametrize(("config", "encoder"), [("t5", "bert"), ("bert-encoder", "t5")])
-def test_an_encoder_of_the_wrong_kind_is_refused(untrained, config, encoder):
-    with pytest.raises(ModelError, match="encoder="):
+@pytest.mark.parametrize(
+    ("config", "encoder", "message"),
+    [("t5", "bert", "cannot be loaded.*BertConfig"), ("bert-encoder", "t5", "encoder=")],
+)
+def test_an_encoder_of_the_wrong_kind_is_refused(untrained, config, encoder, message):
+    with pytest.raises(ModelError, match=message):
         untrained(config, encoder=untrained.encoders[encoder])

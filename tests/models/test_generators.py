@@ -1,6 +1,8 @@
 """Every generator config learns to copy the toy task's values, and keeps the contract of a model."""
 
 import json
+import random
+from itertools import permutations
 
 import pytest
 
@@ -11,6 +13,12 @@ from medslot.models.data import TrainingData
 from medslot.models.registry import create_model
 from tests.model_suite import ModelSuite, toy_documents
 from tests.models.tiny_generators import TINY, write_tiny_t5
+
+RARE_DRUGS = [f"{first}{second}ol" for first in "abcdefgh" for second in "abcd"]
+
+
+def prescription(drug):
+    return Document(drug, f"Start {drug} 5 mg .", slots=[Slot("name", drug), Slot("dose", "5 mg")])
 
 
 class TestLstm(ModelSuite):
@@ -85,13 +93,25 @@ class TestT5(ModelSuite):
             yield
 
 
+@pytest.mark.parametrize("config", ["lstm", "conv-s2s"])
+def test_an_architecture_learns_to_repeat_new_sequences_with_no_pointer(config):
+    sequences = [" ".join(letters) for letters in permutations("bcdfghjk", 4)]
+    random.Random(0).shuffle(sequences)
+    documents = [Document(text, text, slots=[Slot("name", text)]) for text in sequences[:360]]
+    model = create_model(config, {**TINY, "tokenizer": "regex", "subwords": "none", "epochs": 8})
+    model.fit(TrainingData(documents[40:]), Run())
+    assert model.dev_f1(documents[:40]) >= 0.9
+
+
+def test_lstm_notes_learns_from_slots_alone_to_write_an_unseen_drug():
+    model = create_model("lstm-notes", {**TINY, "tokenizer": "regex", "epochs": 15})
+    model.fit(TrainingData([prescription(drug) for drug in RARE_DRUGS]), Run())
+    assert model.predict([prescription("zorbatol")])[0].slots == prescription("zorbatol").slots
+
+
 @pytest.mark.parametrize("config", ["lstm", "conv-s2s", "transformer"])
 def test_copying_writes_a_drug_that_training_never_saw(config):
-    def prescription(drug):
-        return Document(drug, f"Start {drug} 5 mg .", slots=[Slot("name", drug), Slot("dose", "5 mg")])
-
-    drugs = [f"{first}{second}ol" for first in "abcdefgh" for second in "abcd"]
     settings = {"tokenizer": "regex", "subwords": "none", "copying": True, "min_count": 2, "epochs": 15}
     model = create_model(config, {**TINY, **settings})
-    model.fit(TrainingData([prescription(drug) for drug in drugs]), Run())
+    model.fit(TrainingData([prescription(drug) for drug in RARE_DRUGS]), Run())
     assert model.predict([prescription("zorbatol")])[0].slots == prescription("zorbatol").slots

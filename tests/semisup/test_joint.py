@@ -47,6 +47,21 @@ def test_a_gumbel_cycle_reaches_both_models(data, weight, settings):
     assert one_update(data, "joint-i2b2", **only(weight), **settings)[1] == {"nlu", "nlg"}
 
 
+@pytest.mark.parametrize("weight", ["gamma", "delta"])
+def test_each_cycle_of_joint_notes_is_used_and_trains_both_models(data, weight):
+    assert create_model("joint-notes").config.weights(1)[weight] > 0
+    assert one_update(data, "joint-notes", **only(weight))[1] == {"nlu", "nlg"}
+
+
+def test_the_loss_that_chooses_an_epoch_is_the_nlus_alone(data):
+    model = create_model("joint-i2b2", SMALL)
+    segments = model.training_segments(data)
+    model.build(segments, data)
+    model.network.eval()
+    batch = [model.encode(segment) for segment in segments[:4]]
+    assert model.loss(batch, 1.0)["loss"] == model.nlu.loss([example for example, _ in batch], 1.0)
+
+
 @pytest.mark.parametrize(("weight", "trained"), [("alpha", "nlg"), ("beta", "nlu"), ("gamma", "nlg"), ("delta", "nlu")])
 def test_with_back_translation_each_term_trains_one_model(data, weight, trained):
     assert one_update(data, "joint", **only(weight))[1] == {trained}
@@ -71,6 +86,7 @@ def test_a_weight_follows_its_schedule(data):
 @pytest.mark.parametrize("config", ["joint-i2b2", "joint-i2b2-bpe", "joint-mimic", "joint-mimic-bpe"])
 def test_the_papers_runs_have_its_weights(config):
     settings = create_model(config).config
+    assert (settings.select, settings.validate_every) == ("loss", 1)
     assert settings.weights(0) == {"alpha": 1, "beta": 0.1, "gamma": 1, "delta": 0.1}
     assert (settings.cycle, settings.subwords != "none") == ("gumbel", config.endswith("bpe"))
 

@@ -80,14 +80,18 @@ class JointModel(NeuralModel[JointConfig, Pair]):
         return self.nlu.encode(segment), self.nlg.encode(segment)
 
     def loss(self, batch: list[Pair], progress: float) -> dict[str, Tensor]:
-        """Return the weighted sum as `loss`, with its terms and weights. A term whose weight is 0 is not computed."""
+        """Return the weighted sum as `loss`, with its terms and weights. A term whose weight is 0 is not computed.
+
+        In validation it is the NLU's loss alone, so that the extractor's epoch is chosen by how well it extracts.
+        """
         terms: dict[str, Callable[[], Tensor]] = {
             "alpha": lambda: self._nlg_loss([example for _, example in batch]),
             "beta": lambda: self.nlu.loss([example for example, _ in batch], progress),
+            "gamma": lambda: self.text_cycle(self._texts.draw()),
+            "delta": lambda: self.slot_cycle(self._slots.draw(), progress),
         }
-        if self.network.training:
-            terms["gamma"] = lambda: self.text_cycle(self._texts.draw())
-            terms["delta"] = lambda: self.slot_cycle(self._slots.draw(), progress)
+        if not self.network.training:
+            return {"loss": terms["beta"]()}
         weights = self.config.weights(progress)
         losses = {name: term() for name, term in terms.items() if weights[name]}
         # A schedule may pass through an epoch with no term at all.
