@@ -31,11 +31,11 @@ from medslot.semisup.review_order import count_right, order_notes, random_notes
 
 Row = dict[str, Any]
 
-EXPERIMENTS = ("table", "damaged", "letters", "corrections")
+EXPERIMENTS = ("table", "damaged", "unchecked", "letters", "corrections")
 SIDES = ("before", "after")
 REMOVED, MADE_WRONG = 0.3, 0.1
 LETTERS_LEARNT = 50
-CORRECTED = (10, 30, 90)
+CORRECTED = (10, 30, 60)
 
 
 def main(
@@ -54,6 +54,7 @@ def main(
     experiments = {
         "table": lambda: from_rules(notes, rows, dev, work / "table"),
         "damaged": lambda: from_rules(notes, damaged(rows), dev, work / "damaged"),
+        "unchecked": lambda: from_rules(notes, rows, dev, work / "unchecked", check=False),
         "letters": lambda: on_letters(read_exect(exect).splits["test"], dev, work / "letters"),
         "corrections": lambda: with_corrections(notes, splits["dev"], work),
     }
@@ -103,8 +104,10 @@ def adapted(notes: Sequence[Document], out: Path, rows: Sequence[Row] = (), **op
     return {"notes": len(notes), "cpu_seconds": training["cpu_seconds"], **training["adaptation"]}
 
 
-def from_rules(notes: Sequence[Document], rows: Sequence[Row], dev: Sequence[Document], out: Path) -> dict[str, Any]:
-    found = adapted(notes, out, rows, start="rules")
+def from_rules(
+    notes: Sequence[Document], rows: Sequence[Row], dev: Sequence[Document], out: Path, check: bool = True
+) -> dict[str, Any]:
+    found = adapted(notes, out, rows, start="rules", check=check)
     return found | {"dev": {"start": dev_scores("rules", dev), "adapted": dev_scores(out, dev)}}
 
 
@@ -112,7 +115,8 @@ def on_letters(letters: Sequence[Document], dev: Sequence[Document], out: Path) 
     learnt, last = letters[:LETTERS_LEARNT], letters[LETTERS_LEARNT:]
     found = adapted(learnt, out, list(letter_rows(learnt)))
     drugs = {row["drug"] for row in letter_rows(letters)}
-    models = {"start": "default", "adapted": out}
+    adapted(learnt, unchecked := out.with_name("letters-unchecked"), list(letter_rows(learnt)), check=False)
+    models = {"start": "default", "adapted": out, "unchecked": unchecked}
     return found | {
         "last_letters": {name: letter_score(model, last, drugs) for name, model in models.items()},
         "dev": {name: dev_scores(model, dev) for name, model in models.items()},
@@ -128,8 +132,8 @@ def letter_rows(letters: Sequence[Document]) -> Iterator[Row]:
 
 
 def with_corrections(notes: Sequence[Document], dev: Sequence[Document], work: Path) -> dict[str, Any]:
-    """Start from the model of the damaged table, which has seen no label, and let the labels be the reviewer."""
-    start = work / "damaged"
+    """Start from the network of the rules and the table, which has seen no label, and let the labels be the reviewer."""
+    start = work / "unchecked"
     predicted = predictions(start, notes)
     orders = {
         "chosen": lambda count: [pick.document for pick in order_notes(predicted, count)],

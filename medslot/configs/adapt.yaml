@@ -5,11 +5,17 @@ settings:
   batch_tokens: 1000
   # With batches so small, bf16 saves nothing.
   precision: fp32
+# With the layers free, or with dropout, a model drifts towards a site's commonest answer.
 going_on:
+  only_vectors: true
+  dropout: 0.0
+  word_dropout: 0.0
+  spelling_dropout: 0.0
+  replace_mentions: 0.1
   epochs: 5
   max_updates: 400
   max_features: 5000
-  learning_rate: 7.0e-4
+  learning_rate: 2.0e-3
   warmup: 0.1
   weight_decay: 0.0
   average_decay: 0.0
@@ -24,6 +30,6 @@ afresh:
   max_updates: 6000
   learning_rate: 5.0e-3
   dropout: 0.2
-  listed_names: 1500
-  replace_mentions: 0.4
+  spelling_dropout: 0.05
+  replace_mentions: 0.25
   restyle: 0.15

@@ -20,8 +20,8 @@ NOTES = pd.DataFrame(
 )
 NEW_NOTE = "Seen on day 3.\nKardex: amlodipine 10 mg daily."
 ALLERGIES = "Allergies: {}, {}, {}, {}."
-TINY = {"afresh": {"width": 16, "hidden": 16, "epochs": 12, "learning_rate": 0.02, "listed_names": 0}}
-TINY |= {"going_on": {"epochs": 2}, "settings": {"batch_tokens": 200}}
+TINY = {"afresh": {"width": 16, "hidden": 16, "epochs": 12, "learning_rate": 0.02}}
+TINY |= {"settings": {"batch_tokens": 200}}
 
 
 def table(*sides):
@@ -118,7 +118,7 @@ def corrected(count):
 
 def test_corrections_change_the_default_model_and_leave_the_rest(tmp_path):
     write_documents(tmp_path / "labels.jsonl", corrected(12))
-    settings = {"batch_tokens": 100, "learning_rate": 2e-3}
+    settings = {"batch_tokens": 100, "learning_rate": 0.03}
     medslot.adapt(
         NOTES[:12], tmp_path / "m", labels=tmp_path / "labels.jsonl", check=False, settings=settings, epochs=8
     )

@@ -37,6 +37,8 @@ Tests = dict[str, list[tuple[Document, Callable[[Document], Answer]]]]
 _READING = {"max_tokens", "reach", "gate_threshold", "min_score", "min_dose_score"}
 _MOST_LABEL_SHARE = 4
 _MOST_CHECKED = 500
+_FINISHING = 5
+"""A new network that passed the check goes on to the other patients, at this many times less time and rate."""
 
 
 class AdaptModel(Model[Any]):
@@ -118,13 +120,14 @@ class _Trainer:
 
     def _new(self, begun: Path | None) -> RecordsModel:
         config, values = self._config, read_config("records", {"seed": self._config.seed, "select": "last"})
-        if self.is_afresh:
-            values = merge(values, config.afresh)
-        else:
+        if not self.is_afresh:
             values |= self._start.config.model_dump(include=_READING) | {"warm_start": config.start}
-        if begun or not self.is_afresh:
-            values = merge(values, config.going_on) | ({"warm_start": str(begun)} if begun else {})
-        values = merge(values, config.settings) | ({"epochs": config.epochs} if config.epochs else {})
+        values = merge(merge(values, config.afresh if self.is_afresh else config.going_on), config.settings)
+        values |= {"epochs": config.epochs} if config.epochs else {}
+        if begun:
+            values |= {"warm_start": str(begun), "epochs": max(1, values["epochs"] // _FINISHING)}
+            values["learning_rate"] = float(values["learning_rate"]) / _FINISHING
+            values["max_updates"] = values.get("max_updates") and max(1, values["max_updates"] // _FINISHING)
         return cast(RecordsModel, model_from_values(values, "adapt (its settings)"))
 
 
