@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -116,7 +117,7 @@ def corrected(count):
     return [replace(d, medications=[replace(m, status="held", when="plan") for m in d.medications]) for d in documents]
 
 
-def test_corrections_change_the_default_model_and_leave_the_rest(tmp_path):
+def test_corrections_change_the_default_model_and_leave_its_layers(tmp_path):
     write_documents(tmp_path / "labels.jsonl", corrected(12))
     settings = {"batch_tokens": 100, "learning_rate": 0.03}
     medslot.adapt(
@@ -124,7 +125,8 @@ def test_corrections_change_the_default_model_and_leave_the_rest(tmp_path):
     )
     model = medslot.load(tmp_path / "m")
     assert [m.status for m in model(NEW_NOTE).medications] == ["held"]
-    assert [m.status for m in model("Allergies: penicillin.").medications] == ["allergy"]
+    layers = medslot.load().model.weights.layers
+    assert all(np.array_equal(weights, layers[name]) for name, weights in model.model.weights.layers.items())
 
 
 def test_a_labelled_note_is_learnt_once_and_one_not_accepted_is_no_label(tmp_path, fits):
