@@ -132,7 +132,7 @@ def letter_rows(letters: Sequence[Document]) -> Iterator[Row]:
 
 
 def with_corrections(notes: Sequence[Document], dev: Sequence[Document], work: Path) -> dict[str, Any]:
-    """Start from the network of the rules and the table, which has seen no label, and let the labels be the reviewer."""
+    """Start from the network of the rules and the table, which has seen no label. The labels play the reviewer."""
     start = work / "unchecked"
     predicted = predictions(start, notes)
     orders = {
