@@ -1,78 +1,327 @@
-"""Words a CPU second on one thread: medslot's whole pipeline beside spaCy's NER and medspaCy, on the same notes.
+"""Time every interface of medslot against spaCy's NER, and measure its memory.
 
     python -m spacy download en_core_web_sm
-    python -m venv .medspacy && .medspacy/bin/pip install medspacy    # it needs an older spaCy
-    python scripts/benchmark_speed.py DATA/unlabelled --medspacy-python .medspacy/bin/python
+    python scripts/benchmark_speed.py NOTES [--size 100] [--only "to csv" --only pandas]
 
-Every pass is a new process that sees each distinct note once, so no cache is warm and no text repeats.
-The tools take turns, and each is given its median.
+There are four inputs: a sample of NOTES, made-up medication lists, one-line notes, and one very long note.
+Each row is a new process on one thread. It does a few other notes first, so that imports are not timed, and then each
+input once. Times are CPU seconds, with those of any process that it starts; memory is that of the largest process.
 """
 
+import csv
 import json
 import os
+import random
+import re
 import subprocess
 import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from datetime import date, timedelta
+from functools import partial
+from http.client import HTTPConnection
+from importlib.metadata import version
+from itertools import count, cycle, islice
 from pathlib import Path
-from statistics import median
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
+import psutil
 import typer
 
 import medslot
 from medslot.files import write_text
-from medslot.preprocessing.corpora.open_notes import read_open_notes
 
-TIMER = Path(__file__).with_name("time_pipeline.py")
+INPUTS = ("prose", "lists", "one-line", "long")
+READ = ("folder", "jsonl", "parquet", "xlsx")
+WRITTEN = ("jsonl", "table", "csv", "parquet", "brat", "i2b2", "conll", "fhir", "omop", "html")
+PEER, BASELINE = "spaCy NER", "pipe"
+GROWTH = {
+    "extract, 10 × the notes": ("to jsonl", "prose", "prose-10"),
+    "timeline, 10 × the notes": ("timeline", "prose", "prose-10"),
+    "a list of 200 KB and of 2 MB": ("to jsonl", "200KB", "2MB"),
+}
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
+COLUMNS = ("id", "patient", "date", "text")
+DIRECTION_PARTS = (
+    tuple(f"{size} mg{form}" for size in range(5, 505, 5) for form in ("", " tablets,")),
+    ("", "take 1 tablet", "2 tabs", "one or two", "1/2 tab"),
+    ("", "PO", "by mouth", "with food"),
+    ("daily", "b.i.d.", "three times a day", "q4-6h prn pain", "every morning and at bedtime", "on Mon/Wed/Fri"),
+    ("", "", "for 7 days", "x 2 weeks, then 1 tab daily", "as needed, max 6 tablets in 24 hours"),
+)
+
+Work = Callable[[], object]
+Interface = Callable[[Path], Work]
+"""Takes the CSV file of an input, does what is not to be timed, and returns what is."""
+
+
+def make_inputs(texts: list[str], size: int) -> dict[str, list[str]]:
+    """No text is in two of the inputs that one process reads, as long as there are enough notes."""
+    from medslot.languages.drugs import entries
+
+    rng = random.Random(0)
+    rng.shuffle(texts)
+    notes = cycle(texts)
+    drugs = rng.sample([e.name for e in entries() if e.kind in ("generic", "brand") and not e.is_ordinary], 400)
+    orders = (" ".join(filter(None, map(rng.choice, (drugs, *DIRECTION_PARTS)))) for _ in count())
+    sentences = (line for text in notes for line in re.split(r"\n|(?<=\.) ", text) if line.strip())
+
+    def listed(lines: int) -> str:
+        return "\n".join(["MEDICATIONS:", *islice(orders, lines)])
+
+    prose = list(islice(notes, 10 * size))
+    notes = cycle(texts[size:] or texts)
+    return {
+        "warm-up": [listed(20), *texts[-3:]],
+        "prose": prose[:size],
+        "lists": [listed(10) for _ in range(size // 2)],
+        "one-line": [next(sentences) if number % 2 else f"Start {next(orders)}." for number in range(5 * size)],
+        "long": ["\n\n".join(islice(notes, size))],
+        "prose-10": prose,
+        "200KB": [listed(4_000)[:200_000]],
+        "2MB": [listed(40_000)[:2_000_000]],
+        "directions": list(islice(orders, 25 * size)),
+    }
+
+
+def write_notes(path: Path, texts: list[str]) -> None:
+    """Write notes with patients and dates, 20 to a patient and in no order."""
+    rng = random.Random(0)
+    rows = [
+        (
+            f"n{number}",
+            f"p{rng.randrange(len(texts) // 20 + 1)}",
+            date(2020, 1, 1) + timedelta(rng.randrange(1500)),
+            text,
+        )
+        for number, text in enumerate(texts)
+    ]
+    with path.open("w", encoding="utf-8", newline="") as out:
+        csv.writer(out).writerows([COLUMNS, *rows])
+
+
+def read_notes(path: Path) -> list[dict[str, str]]:
+    csv.field_size_limit(1 << 26)
+    with path.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
+def save_as(kind: str, path: Path) -> None:
+    import pandas as pd
+
+    notes, out = pd.DataFrame(read_notes(path)), path.with_suffix(f".{kind}")
+    if kind == "folder":
+        for key, text in zip(notes.id, notes.text, strict=True):
+            write_text(out / f"{key}.txt", text)
+    elif kind == "jsonl":
+        notes.to_json(out, orient="records", lines=True)
+    elif kind == "parquet":
+        notes.to_parquet(out)
+    elif notes.text.str.len().max() < 32_767:  # The most that a cell holds.
+        notes.to_excel(out, index=False)
+
+
+def over_texts(pipe: Callable[[list[str]], Iterator[Any]]) -> Interface:
+    return lambda path: partial(deque, pipe([note["text"] for note in read_notes(path)]), 0)
+
+
+def over_frames(model: str, frame: Callable[[list[dict[str, str]]], Any]) -> Interface:
+    extractor = medslot.load(model)
+    return lambda path: partial(extractor.dataframe, frame(read_notes(path)))
+
+
+def command(name: str, kind: str, to: str, *options: str) -> Interface:
+    from medslot.cli.app import main
+
+    def run(path: Path) -> None:
+        out = Path(tempfile.mkdtemp(dir=path.parent)) / "out"
+        try:
+            main([name, str(path.with_suffix(f".{kind}")), "--to", to, "--out", str(out), *options])
+        except SystemExit as end:
+            if end.code:
+                raise
+
+    return lambda path: partial(run, path)
+
+
+def spacy_ner(spacy_model: str) -> Interface:
+    import spacy
+
+    nlp = spacy.load(spacy_model, enable=["ner"])
+    return over_texts(nlp.pipe)
+
+
+def spacy_component(model: str, *, tokenizer: bool) -> Interface:
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.max_length = 5_000_000
+    nlp.add_pipe("medslot", config={"model": model})
+    return over_texts(nlp.pipe if tokenizer else lambda texts: nlp.pipe(list(map(nlp.make_doc, texts))))
+
+
+def spark(model: str, stack: ExitStack) -> Interface:
+    from pyspark.sql import SparkSession
+
+    from medslot.pipeline.spark import extract_records
+
+    os.environ["PYSPARK_PYTHON"] = sys.executable
+    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    session = stack.enter_context(builder.config("spark.driver.host", "127.0.0.1").getOrCreate())
+
+    def run(path: Path) -> None:
+        notes = session.read.parquet(str(path.with_suffix(".parquet")))
+        extract_records(notes, model=model).write.parquet(str(path.with_suffix(".spark")))
+
+    return lambda path: partial(run, path)
+
+
+def serve(model: str, stack: ExitStack) -> Interface:
+    """One request a note, and the client's time counts too."""
+    arguments = [sys.executable, "-m", "medslot", "serve", "--model", model, "--port", "0", "--max-bytes", "9000000"]
+    server = stack.enter_context(subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True))
+    stack.callback(server.terminate)
+    connection = HTTPConnection(urlsplit(server.stdout.readline().strip()).netloc)
+
+    def run(notes: list[dict[str, str]]) -> None:
+        for note in notes:
+            connection.request("POST", "/extract", json.dumps(note), {"Content-Type": "application/json"})
+            if (response := connection.getresponse()).read() and response.status != 200:
+                sys.exit(f"The server answered {response.status}.")
+        connection.close()
+
+    return lambda path: partial(run, read_notes(path))
+
+
+def interfaces(model: str, spacy_model: str, stack: ExitStack) -> dict[str, Callable[[], Interface]]:
+    """Return what loads each row. Unless a row says otherwise, a command reads CSV."""
+    chosen = ("--model", model)
+    return {
+        PEER: partial(spacy_ner, spacy_model),
+        BASELINE: lambda: over_texts(medslot.load(model).pipe),
+        **{f"to {to}": partial(command, "extract", "csv", to, *chosen) for to in WRITTEN},
+        **{f"from {kind}": partial(command, "extract", kind, "jsonl", *chosen) for kind in READ},
+        "pandas": lambda: over_frames(model, __import__("pandas").DataFrame),
+        "Polars": lambda: over_frames(model, __import__("polars").DataFrame),
+        "spaCy component": partial(spacy_component, model, tokenizer=False),
+        "spaCy component and tokenizer": partial(spacy_component, model, tokenizer=True),
+        "Spark": partial(spark, model, stack),
+        "serve": partial(serve, model, stack),
+        "reconcile": partial(command, "reconcile", "csv", "csv", *chosen),
+        "timeline": partial(command, "timeline", "csv", "csv", *chosen),
+        "sig": partial(command, "sig", "csv", "csv"),
+    }
+
+
+def cpu_seconds() -> float:
+    others = sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True))
+    return time.process_time() + others
+
+
+def time_row(row: str, model: str, spacy_model: str, folder: str, *names: str) -> None:
+    """Run in a process of its own, and print the seconds that it took to start and for each input."""
+    with ExitStack() as stack:
+        interface = interfaces(model, spacy_model, stack)[row]()
+        interface(Path(folder, "warm-up.csv"))()
+        seconds = {"start": cpu_seconds()}
+        for name in names:
+            work = interface(Path(folder, f"{name}.csv"))
+            began = cpu_seconds()
+            work()
+            seconds[name] = cpu_seconds() - began
+    print(json.dumps({name: round(value, 3) for name, value in seconds.items()}))
+
+
+def measure(settings: list[str], rounds: int, row: str, names: list[str]) -> dict[str, Any]:
+    """Other work on the machine only ever adds time, so the least of the rounds is kept."""
+    runs = [measure_once(settings, row, names) for _ in range(rounds)]
+    seconds = {name: min(run["seconds"][name] for run in runs) for name in runs[0]["seconds"]}
+    return {"seconds": seconds, "peak_mb": max(run["peak_mb"] for run in runs)}
+
+
+def measure_once(settings: list[str], row: str, names: list[str]) -> dict[str, Any]:
+    arguments, peak = [sys.executable, __file__, "--row", row, *settings, *names], 0
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        psutil.Popen(arguments, stdout=subprocess.PIPE, stderr=log, env=os.environ | ONE_THREAD) as process,
+    ):
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                members = [process, *process.children(True)] if row in ("Spark", "serve") else [process]
+                peak = max(peak, *(member.memory_info().rss for member in members))
+            time.sleep(0.05)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{row} failed:\n{log.read()}")
+        return {"seconds": json.loads(process.stdout.read().splitlines()[-1]), "peak_mb": round(peak / 1e6)}
 
 
 def main(
-    notes: Annotated[Path, typer.Argument(help="A folder of ACI-Bench, MTS-Dialog and PriMock57.")],
-    model: str = "default",
+    notes: Annotated[Path, typer.Argument(help="Any input of medslot extract.")],
+    size: Annotated[int, typer.Option(min=2, help="The notes of prose. The other inputs are in proportion.")] = 100,
+    only: Annotated[list[str] | None, typer.Option(help="The rows that start with this. Repeat it for more.")] = None,
+    skip: Annotated[list[str] | None, typer.Option(help="Not the rows that start with this.")] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="Passes of each row.")] = 1,
+    model: str = medslot.DEFAULT_MODEL,
     spacy_model: Annotated[str, typer.Option(help="A spaCy pipeline, by name or folder.")] = "en_core_web_sm",
-    medspacy_python: Annotated[Path | None, typer.Option(help="A Python that has medspaCy.")] = None,
-    rounds: Annotated[int, typer.Option(min=1)] = 3,
     out: Path = Path("results/speed.json"),
 ) -> None:
-    texts = list(dict.fromkeys(note.text for note in read_open_notes(notes)))
-    words = sum(len(text.split()) for text in texts)
-    # medspaCy has no drug list of its own, so it is given the names that these notes hold.
-    drugs = {m.name.text.lower() for document in medslot.load(model).pipe(texts) for m in document.medications}
-    given = json.dumps({"texts": texts, "drugs": sorted(drugs)})
-    tools = {
-        f"medslot {Path(model).name}": (sys.executable, "medslot", model),
-        "medslot rules": (sys.executable, "medslot", "rules"),
-        "spaCy NER": (sys.executable, "spacy", spacy_model),
-    }
-    if medspacy_python:
-        tools["medspaCy"] = (str(medspacy_python), "medspacy", "")
-    turns = [{name: time_once(*tool, given) for name, tool in tools.items()} for _ in range(rounds)]
-    rows = {name: summary([turn[name] for turn in turns], words) for name in tools}
-    for name, row in rows.items():
-        row["times_spacy"] = round(row["words_per_second"] / rows["spaCy NER"]["words_per_second"], 2)
-        print(f"{name:20}{row['words_per_second']:>9,} words a second{row['times_spacy']:>7} x spaCy NER")
-    results = {"notes": len(texts), "words": words, "spacy_model": Path(spacy_model).name, "tools": rows}
-    write_text(out, json.dumps(results, indent=1) + "\n")
+    from medslot.formats.notes import NoteSource
+    from medslot.formats.reading import ReadOptions
 
+    def is_wanted(row: str) -> bool:
+        return row in (PEER, BASELINE) or (
+            row.startswith(tuple(only or [""])) and not row.startswith(tuple(skip or ()))
+        )
 
-def time_once(python: str, tool: str, model: str, given: str) -> dict[str, Any]:
-    command = [python, str(TIMER), tool, model]
-    finished = subprocess.run(command, input=given, capture_output=True, text=True, env=os.environ | ONE_THREAD)
-    if finished.returncode:
-        sys.exit(f"{tool} failed. --help says how to install the peers.\n{finished.stderr}")
-    return json.loads(finished.stdout.splitlines()[-1])
-
-
-def summary(passes: list[dict[str, Any]], words: int) -> dict[str, Any]:
-    rates = [round(words / one["seconds"]) for one in passes]
-    return {
-        "version": passes[0]["version"],
-        "words_per_second": round(median(rates)),
-        "each_round": rates,
-        "load_seconds": round(median(one["load_seconds"] for one in passes), 2),
-        "spans": passes[0]["spans"],
-    }
+    with NoteSource([notes], ReadOptions()) as source:
+        inputs = make_inputs(sorted({note.text for note in source if isinstance(note, medslot.Document)}), size)
+    # spaCy's time is in step with the words, and a part of the larger inputs is enough to show it.
+    parts = {name: inputs[name] for name in ("lists", "one-line")}
+    parts |= {name: inputs[name][::5] for name in ("prose", "directions")}
+    parts["long"] = [inputs["long"][0][: min(len(inputs["long"][0]) // 5, 900_000)]]
+    inputs |= {f"{name}-part": texts for name, texts in parts.items()}
+    words = {name: sum(len(text.split()) for text in texts) for name, texts in inputs.items()}
+    results: dict[str, Any] = {"model": Path(model).name, "spacy": f"{version('spacy')} {Path(spacy_model).name}"}
+    results |= {"inputs": {name: {"notes": len(inputs[name]), "words": words[name]} for name in inputs}, "rows": {}}
+    with tempfile.TemporaryDirectory() as folder:
+        settings = [model, spacy_model, folder]
+        for name, texts in inputs.items():
+            write_notes(path := Path(folder, f"{name}.csv"), texts)
+            for kind in READ if name in ("warm-up", *INPUTS) else ():
+                save_as(kind, path)
+        peer = measure(settings, rounds, PEER, [f"{name}-part" for name in (*INPUTS, "directions")])
+        rates = {name: words[f"{name}-part"] / peer["seconds"][f"{name}-part"] for name in (*INPUTS, "directions")}
+        results["rows"][PEER] = peer | {"words_a_second": {name: round(rate) for name, rate in rates.items()}}
+        print(f"| Times {PEER}'s speed | {' | '.join(INPUTS)} | Start, seconds | Peak MB |\n{'|---' * 7}|")
+        for row in filter(is_wanted, list(interfaces(model, spacy_model, ExitStack()))[1:]):
+            names = [name for name in INPUTS if row != "from xlsx" or Path(folder, f"{name}.xlsx").exists()]
+            names = ["directions"] if row == "sig" else names
+            found = results["rows"][row] = measure(settings, rounds, row, names)
+            seconds, baseline = found["seconds"], results["rows"][BASELINE]["seconds"]
+            found["words_a_second"] = {name: round(words[name] / seconds[name]) for name in names}
+            found["times_spacy"] = {name: round(words[name] / seconds[name] / rates[name], 1) for name in names}
+            found["time_over_pipe"] = {n: round(seconds[n] / baseline[n], 2) for n in names if n in baseline}
+            shown = ("", "", "directions", "") if row == "sig" else INPUTS
+            cells = [row, *(found["times_spacy"].get(name, "") for name in shown), f"{seconds['start']:.1f}"]
+            print("|", *(f"{cell} |" for cell in (*cells, found["peak_mb"])), flush=True)
+        for title in filter(is_wanted, GROWTH):
+            row, *names = GROWTH[title]
+            runs = results["rows"][title] = {name: measure(settings, rounds, row, [name]) for name in names}
+            for name, run in runs.items():
+                rate = rates["prose" if name.startswith("prose") else "lists"]
+                run["times_spacy"] = round(words[name] / run["seconds"][name] / rate, 1)
+            pairs = (f"{r['seconds'][name]:.1f} s, {r['times_spacy']} ×, {r['peak_mb']} MB" for name, r in runs.items())
+            print(f"{title}: {', then '.join(pairs)}", flush=True)
+    write_text(out, json.dumps(results, indent=1, ensure_ascii=False) + "\n")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    if sys.argv[1:2] == ["--row"]:
+        time_row(*sys.argv[2:])
+    else:
+        typer.run(main)
