@@ -16,7 +16,7 @@ from medslot.models.fast.config import UNSURE
 from medslot.models.fast.decoding import best_tags, calibrated, fit_calibration, spans
 from medslot.models.fast.features import GAP, LONGEST_PIECE, MOST_FEATURES, WORD, features, shortened, split_pieces
 from medslot.models.fast.reader import Reader
-from medslot.models.folder import load_model
+from medslot.models.folder import load_model, save_model
 from medslot.models.registry import create_model
 from medslot.preprocessing.tokens import regex_tokens
 from tests.model_suite import ModelSuite, toy_documents, write_tiny_encoder
@@ -74,8 +74,9 @@ class TestFast(ModelSuite):
         assert list(map(spans_of, model.predict(documents))) == list(map(spans_of, trained[0].predict(documents)))
 
 
-def test_warm_start_reads_text_as_its_source_did_unless_told_otherwise():
-    config = fitted(toy_documents(8), warm_start="default", epochs=1, reach=5).config
+def test_warm_start_reads_text_as_its_source_did_unless_told_otherwise(tmp_path):
+    save_model(fitted(toy_documents(8), epochs=1, split_sentences=False, reach=9), tmp_path)
+    config = fitted(toy_documents(8), warm_start=str(tmp_path), epochs=1, reach=5).config
     assert (config.split_sentences, config.reach) == (False, 5)
 
 

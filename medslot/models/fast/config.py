@@ -37,7 +37,7 @@ class FastConfig(NeuralConfig, FeatureSettings):
     warm_start: str | None = None
     """The folder of a `fast` model, to go on training from. Its sizes and labels are taken over."""
     gate_threshold: float = Field(default=0.1, ge=0, lt=1)
-    """The tagger reads only around tokens that the gate gives at least this chance. With 0 it reads everything."""
+    """The tagger reads only around tokens that the gate gives at least this probability. With 0 it reads everything."""
     reach: int = Field(default=32, ge=1)
     """How many tokens it reads on each side of such a token."""
     min_score: float = Field(default=0.0, ge=0, le=1)

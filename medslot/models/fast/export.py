@@ -111,8 +111,8 @@ class _Graph:
         read = self.add("DynamicQuantizeLSTM", *inputs, domain=_RUNTIME, hidden_size=hidden, direction="bidirectional")
         return self.add("Reshape", read, self._integers(-1, 2 * hidden))
 
-    def finish(self, chances: str) -> bytes:
-        self._nodes.append(helper.make_node("Identity", [chances], ["chances"]))
+    def finish(self, probabilities: str) -> bytes:
+        self._nodes.append(helper.make_node("Identity", [probabilities], ["chances"]))
         inputs = [helper.make_tensor_value_info("vectors", TensorProto.FLOAT, ["tokens", self._width])]
         outputs = [helper.make_tensor_value_info("chances", TensorProto.FLOAT, ["tokens", None])]
         graph = helper.make_graph(self._nodes, "medslot", inputs, outputs, self._constants)

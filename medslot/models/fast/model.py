@@ -89,9 +89,9 @@ class FastModel(SegmentModel[FastConfig]):
     def _calibrated(self, weights: Weights, dev: Sequence[Document]) -> Weights:
         """Return the weights with scores that say how often such a span was exactly right on the dev set."""
         self._use(weights, min_score=0.0)
-        chances, is_right = [], []
+        probabilities, is_right = [], []
         for document, predicted in zip(dev, self.predict(dev), strict=True):
             gold = {(entity.label, entity.start, entity.end) for entity in with_spans(document)[0].entities}
-            chances += [entity.score or 0.0 for entity in predicted.entities]
+            probabilities += [entity.score or 0.0 for entity in predicted.entities]
             is_right += [(entity.label, entity.start, entity.end) in gold for entity in predicted.entities]
-        return replace(weights, calibration=fit_calibration(chances, is_right))
+        return replace(weights, calibration=fit_calibration(probabilities, is_right))

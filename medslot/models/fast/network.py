@@ -68,8 +68,8 @@ class FastNetwork(nn.Module):
 
     def forward(self, rows: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Take the rows of all the batch's tokens in a run. Return logits: tags (tokens, tags) and gate (tokens,)."""
-        is_real = torch.arange(int(lengths.max()), device=rows.device) < lengths[:, None]
+        mask = torch.arange(int(lengths.max()), device=rows.device) < lengths[:, None]
         tokens = self.dropout(self.norm(self.vectors(rows)))
-        vectors = tokens.new_zeros(*is_real.shape, tokens.size(1)).index_put((is_real,), tokens)
+        vectors = tokens.new_zeros(*mask.shape, tokens.size(1)).index_put((mask,), tokens)
         read = self.lstm(torch.cat([vectors, self.window(vectors)], dim=2), lengths)
-        return self.emit(read)[is_real], self.gate(self.gate_window(vectors))[is_real][:, 0]
+        return self.emit(read)[mask], self.gate(self.gate_window(vectors))[mask][:, 0]

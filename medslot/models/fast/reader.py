@@ -37,8 +37,8 @@ class Reader:
         ends = list(accumulate(lengths)) if regions else []
         entities = []
         for offset, stop in regions:
-            for label, first, last, chance in spans(self._tag(vectors[offset:stop])):
-                score = calibrated(chance, self._calibration)
+            for label, first, last, probability in spans(self._tag(vectors[offset:stop])):
+                score = calibrated(probability, self._calibration)
                 if score >= self._config.min_score:
                     start, end = ends[offset + first] - len(pieces[offset + first].lstrip()), ends[offset + last]
                     entities.append(Entity(self._labels[label], start, end, text[start:end], round(score, 4)))
@@ -69,6 +69,6 @@ class Reader:
 
 
 def _graph(content: bytes) -> Callable[[np.ndarray], np.ndarray]:
-    """Return a graph as a function from vectors (tokens, width) to chances (tokens, outputs), on one thread."""
+    """Return a graph as a function from vectors (tokens, width) to probabilities (tokens, outputs), on one thread."""
     session = open_graph(content)
     return lambda vectors: session.run(["chances"], {"vectors": vectors})[0]

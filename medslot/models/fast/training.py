@@ -90,12 +90,12 @@ class Trainer:
         rows = torch.frombuffer(joined, dtype=torch.int64).view(-1, MOST_FEATURES).to(device)
         tags = torch.tensor([tag for _, numbers in batch for tag in numbers], device=device)
         logits, gate = self.network(rows, torch.tensor([len(pieces) for pieces, _ in batch], device=device))
-        log_chances = logits.float().log_softmax(dim=1)
-        total = nll_loss(log_chances, tags, ignore_index=_IGNORED, reduction="sum")
+        log_probabilities = logits.float().log_softmax(dim=1)
+        total = nll_loss(log_probabilities, tags, ignore_index=_IGNORED, reduction="sum")
         is_known = tags != _IGNORED
         opens = self._opens_gate.to(device)[tags[is_known]]
         total += _GATE_LOSS_WEIGHT * binary_cross_entropy_with_logits(gate[is_known].float(), opens, reduction="sum")
         if self._config.consistency:
-            first, second = log_chances.chunk(2)
+            first, second = log_probabilities.chunk(2)
             total += self._config.consistency * ((first.exp() - second.exp()) * (first - second)).sum()
         return total / len(tags)
