@@ -89,10 +89,13 @@ def local_names(host: str = LOOPBACK) -> list[str]:
 def listen(host: str, port: int) -> socket.socket:
     """Take the port, so that a clash shows before a model is loaded."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "Unknown address"
         raise ConfigError(f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or address.") from None
+    # asyncio does not set it on such a socket, and each answer on a kept-alive connection would wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address(listener: socket.socket) -> str:
