@@ -83,9 +83,14 @@ def _codes() -> dict[str, str]:
     return {kind: chr(0x80 + number) for number, kind in enumerate(dict.fromkeys(kinds))}
 
 
+@cache
+def _any_meaning(name: str) -> str:
+    meanings = "".join(code for kind, code in _codes().items() if kind.startswith(f"{name}="))
+    return f"[{_codes()[name]}{meanings}]"
+
+
 def _expand(pattern: str, parts: dict[str, str]) -> str:
     def expand(name: re.Match[str]) -> str:
-        meanings = "".join(code for kind, code in _codes().items() if kind.startswith(f"{name[0]}="))
-        return f"(?:{_expand(parts[name[0]], parts)})" if name[0] in parts else f"[{_codes()[name[0]]}{meanings}]"
+        return f"(?:{_expand(parts[name[0]], parts)})" if name[0] in parts else _any_meaning(name[0])
 
     return _KIND.sub(expand, re.sub(r"\s+", " ", pattern)).replace(" ", "")
