@@ -93,12 +93,13 @@ class TestT5(ModelSuite):
             yield
 
 
-@pytest.mark.parametrize("config", ["lstm", "conv-s2s"])
+@pytest.mark.parametrize("config", ["lstm", "conv-s2s", "transformer"])
 def test_an_architecture_learns_to_repeat_new_sequences_with_no_pointer(config):
     sequences = [" ".join(letters) for letters in permutations("bcdfghjk", 4)]
     random.Random(0).shuffle(sequences)
     documents = [Document(text, text, slots=[Slot("name", text)]) for text in sequences[:360]]
-    model = create_model(config, {**TINY, "tokenizer": "regex", "subwords": "none", "epochs": 8})
+    settings = {"tokenizer": "regex", "subwords": "none", "epochs": 14, "schedule": "linear", "warmup": 0.1}
+    model = create_model(config, {**TINY, **settings})
     model.fit(TrainingData(documents[40:]), Run())
     assert model.dev_f1(documents[:40]) >= 0.9
 
