@@ -5,6 +5,8 @@ embedding_width: 500
 width: 128
 encoder_layers: 2
 decoder_layers: 2
+# The paper does not say how its weights start.
+initialization: scaled
 dropout: 0.2
 epochs: 70
 batch_size: 32

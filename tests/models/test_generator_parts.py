@@ -189,3 +189,12 @@ def test_settings_that_cannot_work_are_refused(config, settings, message):
 def test_an_encoder_of_the_wrong_kind_is_refused(untrained, config, encoder, message):
     with pytest.raises(ModelError, match=message):
         untrained(config, encoder=untrained.encoders[encoder])
+
+
+def test_scaled_weights_carry_more_of_a_word_through_the_lstm(untrained):
+    def spread(initialization):
+        model = untrained("lstm", initialization=initialization)
+        sources, _ = model.network.collate(examples(model, LONG))
+        return model.network.architecture.encode(sources)["keys"].std(dim=1).mean()
+
+    assert spread("scaled") > 3 * spread("uniform")

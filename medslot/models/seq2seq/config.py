@@ -20,6 +20,8 @@ class Seq2SeqConfig(NeuralConfig):
     """Of `lstm` and `conv`. A Transformer's embeddings have its `width`."""
     encoder_layers: int = Field(default=2, ge=0)
     decoder_layers: int = Field(default=2, ge=1)
+    initialization: Literal["uniform", "scaled"] = "uniform"
+    """Of `lstm`. With `scaled` weights a word's signal reaches the output, so attention learns from the start."""
     kernel_size: int = Field(default=3, ge=1)
     heads: int = Field(default=4, ge=1)
     feedforward_width: int = Field(default=1024, ge=1)

@@ -30,6 +30,18 @@ class Lstm(Architecture):
             nn.init.uniform_(parameter, -(width**-0.5), width**-0.5)
         # Small source embeddings fade on their way through the encoder, and attention is then slow to start learning.
         nn.init.normal_(self.source_embedding.weight, std=0.5)
+        if config.initialization == "scaled":
+            self._scale_up()
+
+    def _scale_up(self) -> None:
+        """Gates and tanh shrink their input at every layer, so the layers above the first start with a gain."""
+        nn.init.normal_(self.source_embedding.weight)
+        nn.init.normal_(self.target_embedding.weight)
+        upper = [layer.weight_ih_l0 for side in (self.encoder.forwards, self.encoder.backwards) for layer in side[1:]]
+        upper += [getattr(self.decoder, f"weight_ih_l{number}") for number in range(1, self.decoder.num_layers)]
+        for gain, weights in ((3, upper), (2, [self.keys.weight, self.combine.weight, self.output.weight])):
+            for weight in weights:
+                nn.init.normal_(weight, std=gain * weight.size(1) ** -0.5)
 
     def encode(self, sources: Sources) -> Memory:
         lengths = (~sources.is_pad).sum(dim=1)
