@@ -17,6 +17,7 @@ import typer
 import yaml
 from distillation import read_lessons, teacher_labels
 from generator import drug_free_sentences, generated_documents
+from hard_cases import hard_lessons
 from sources import Sources, read_sources
 from transfer import crossovers, stand_ins
 
@@ -31,6 +32,7 @@ from medslot.models.train import train_model
 HERE = Path(__file__).resolve().parent
 FIRST_EPOCHS, STUDENT_EPOCHS = 22, 14
 STUDENT_SETTINGS = {"learning_rate": 2e-3, "dropout": 0.25, "reach": 24, "gate_threshold": 0.15}
+LAST_SETTINGS = STUDENT_SETTINGS | {"epochs": 6, "learning_rate": 9e-4, "dropout": 0.15, "gate_threshold": 0.25}
 GENERATED_AN_EPOCH = 2_000
 CROSSOVERS, TAUGHT_SHARE = 16_000, 0.25
 
@@ -62,8 +64,9 @@ def main(
         warm_start=str(first),
         **STUDENT_SETTINGS,
     )
+    last = stage("last", "student.yaml", lambda: last_data(sources), warm_start=str(student), **LAST_SETTINGS)
     if install:
-        install_model(student, model_folder("default"))
+        install_model(last, model_folder("default"))
 
 
 def shared(documents: Iterable[Document], share: Callable[[Document], float]) -> list[Document]:
@@ -79,6 +82,14 @@ def student_data(sources: Sources, epochs: int) -> list[Document]:
     generated = generated_documents(GENERATED_AN_EPOCH * epochs, epochs, drug_free_sentences(sources.labelled))
     written = shared(sources.written, lambda _: 0.7)
     return shared(sources.labelled, real_share) + written + shared(generated, lambda _: 1 / epochs)
+
+
+def last_data(sources: Sources) -> list[Document]:
+    """End on labels alone. Short passages cost little, and hold the rare kinds."""
+    generated = generated_documents(GENERATED_AN_EPOCH * 2, "last", drug_free_sentences(sources.labelled))
+    written = shared(sources.written, lambda passage: 0.9 if len(passage.text) < 130 else 0.25)
+    real = shared(sources.labelled, lambda note: 0.8 * real_share(note))
+    return real + written + shared(hard_lessons(), lambda _: 5) + shared(generated, lambda _: 0.25)
 
 
 def teacher_data(sources: Sources) -> list[Document]:
