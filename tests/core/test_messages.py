@@ -115,7 +115,7 @@ def test_a_librarys_error_in_loading_a_model_is_not_quoted(cli, tmp_path, monkey
     def load(*_):
         raise ValueError(f"duplicate token {MARKER}")
 
-    monkeypatch.setattr("medslot.models.fast.model.FastModel.load", load)
+    monkeypatch.setattr("medslot.models.records.model.RecordsModel.load", load)
     (tmp_path / "n.txt").write_text("Well.")
     result = cli("extract", tmp_path / "n.txt")
     assert "ValueError" in result.err and MARKER not in result.err

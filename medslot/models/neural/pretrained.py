@@ -27,8 +27,8 @@ def load_pretrained(name: str, auto_class: str = "AutoModel", **tokenizer_option
         if isinstance(error, UnpicklingError):  # torch's own message advises running the file's code.
             cause = "its weights file is damaged, or holds more than tensors."
         raise ModelError(
-            f"The encoder '{name}' cannot be loaded: {cause} Give a Hugging Face name that you can reach, "
-            "or a folder with config.json, a vocabulary, and model.safetensors or pytorch_model.bin."
+            f"The encoder '{name}' cannot be loaded: {cause} Set encoder= to a Hugging Face name that you can reach, "
+            "or to a folder with config.json, a vocabulary, and model.safetensors or pytorch_model.bin."
         ) from error
     return model, tokenizer
 

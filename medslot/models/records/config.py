@@ -25,8 +25,6 @@ class RecordsConfig(ModelConfig, LoopConfig, FeatureSettings):
     dropout: float = Field(default=0.25, ge=0, lt=1)
     replace_mentions: float = Field(default=0.3, ge=0, le=1)
     """The share of drug names that are replaced by others, anew each epoch."""
-    listed_names: int = Field(default=0, ge=0)
-    """How many of the built-in vocabulary's names join the training text's as replacements."""
     restyle: float = Field(default=0.3, ge=0, le=1)
     """The share of notes that are given another letter case or line width, anew each epoch."""
     encoder: str | None = None

@@ -71,10 +71,13 @@ def _graph(
             dynamo=False,
         )
         # The quantiser advises the root logger, which would give itself a handler and print our lines twice.
-        logging.root.addHandler(silence := logging.NullHandler())
+        silence, deafness = logging.NullHandler(), logging.Filter("medslot")
+        logging.root.addHandler(silence)
+        logging.root.addFilter(deafness)
         try:
             # Seven bits, because processors without VNNI saturate when they add products of full bytes.
             quantize_dynamic(path, path, op_types_to_quantize=["LSTM", "MatMul"], per_channel=True, reduce_range=True)
         finally:
             logging.root.removeHandler(silence)
+            logging.root.removeFilter(deafness)
         return path.read_bytes()

@@ -25,6 +25,7 @@ _SURE_SPAN, _SURE_LINK, _LAST_RESORT_LINK = 0.45, 0.5, 0.25
 _GAINS = np.eye(len(STATUSES), dtype=np.float32)
 """What each answer (column) is worth for each truth (row). An allergy or a refusal shown as active does harm."""
 _GAINS[[STATUSES.index("allergy"), STATUSES.index("not_taken")], STATUSES.index("active")] = -1.5
+_GAINS[STATUSES.index("active"), STATUSES.index("active")] = 0.8
 
 
 class Network(Protocol):

@@ -12,7 +12,6 @@ import torch
 from safetensors.torch import load_file
 
 from medslot.document import Document
-from medslot.languages.drugs import entries
 from medslot.models.base import Report, Run
 from medslot.models.fast.network import FeatureVectors
 from medslot.models.fast.table import FeatureTable
@@ -30,7 +29,6 @@ from medslot.models.records.loss import batch_loss
 from medslot.models.records.network import RecordsNetwork
 from medslot.models.records.pretrained import PretrainedReader
 from medslot.models.records.weights import Weights
-from medslot.models.records.words import read_pieces
 
 _TEACHER, _ENCODER = "teacher.safetensors", "encoder"
 
@@ -44,9 +42,6 @@ class Trainer:
         if config.max_updates and self._updates > (most := max(1, config.max_updates // config.epochs)):
             self._examples = [replace(e, share=e.share * most / self._updates) for e in self._examples]
             self._updates = most
-        if config.listed_names:
-            listed = [tuple(read_pieces(e.name)) for e in entries() if not e.is_ordinary and e.kind != "ambiguous"]
-            self._names += random.Random(config.seed).sample(listed, min(config.listed_names, len(listed)))
         rng = random.Random(config.seed)
         pieces = Counter(
             chain.from_iterable(e.pieces for e in self._examples if rng.random() < e.share * config.epochs)
