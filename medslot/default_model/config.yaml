@@ -4,10 +4,10 @@ word_dropout: 0.06
 spelling_dropout: 0.03
 word_vectors: google-bert/bert-base-uncased
 seed: 1
-epochs: 5
+epochs: 6
 batch_size: 1
 optimizer: adamw
-learning_rate: 0.003
+learning_rate: 0.0009
 encoder_learning_rate: null
 betas:
 - 0.9
@@ -31,15 +31,17 @@ labels: null
 unpaired: null
 reads_exports: true
 batch_tokens: 2400
+max_updates: null
 hidden: 128
 layers: 2
-dropout: 0.2
+dropout: 0.15
 replace_mentions: 0.3
 restyle: 0.3
 encoder: null
 frozen_layers: 0
 warm_start: null
-gate_threshold: 0.1
-reach: 28
+only_vectors: false
+gate_threshold: 0.25
+reach: 24
 min_score: 0.3
 min_dose_score: 0.6

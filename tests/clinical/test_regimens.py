@@ -40,11 +40,23 @@ def test_a_prescription_reads_the_same_however_its_spans_are_cut(text, name, exp
         assert describe(read_medication(Medication(name, dose=spans_outside(name, text, pattern)), text)) == expected
 
 
-@pytest.mark.parametrize("model", ["rules", "default"])
-def test_prescriptions_end_to_end(model):
+# The grammar alone must leave these null. A model that tells an old dose or a quantity from the dose can read them.
+READ_BY_ROLES = {
+    "Furosemide went from 20 to 40 mg daily": "40 mg, 1/d",
+    "Carvedilol 25 mg BID, but takes 12.5 mg BID": "12.5 mg, 2/d",
+    "Lisinopril 10 mg, correction, 20 mg daily": "20 mg, 1/d",
+    "Lisinopril 10 mg, sorry, I mean 20 mg daily": "20 mg, 1/d",
+    "Acetaminophen 500 mg, 40 tablets": "500 mg",
+    "Aspirin 81 mg #4": "81 mg",
+}
+
+
+@pytest.mark.parametrize(("model", "also_right"), [("rules", {}), ("default", READ_BY_ROLES)])
+def test_prescriptions_end_to_end(model, also_right):
     documents = medslot.load(model).pipe([case.text for case in PRESCRIPTIONS])
     found = [describe(document.medications[0].steps if document.medications else []) for document in documents]
-    missed = [(case, steps) for case, steps in zip(PRESCRIPTIONS, found, strict=True) if steps != case.steps]
+    pairs = zip(PRESCRIPTIONS, found, strict=True)
+    missed = [(case, steps) for case, steps in pairs if steps not in (case.steps, also_right.get(case.text))]
     dose = re.compile(r"(?:^|; )([\d.-]+ [\w/]+)")
     wrong = [case.text for case, steps in missed if not set(dose.findall(steps)) <= set(dose.findall(case.steps))]
     assert len(missed) <= 0.1 * len(PRESCRIPTIONS)

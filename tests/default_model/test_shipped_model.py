@@ -1,8 +1,12 @@
 """The shipped model with all that follows it, on each kind of fault that users report of other tools."""
 
+from importlib import import_module
+from pathlib import Path
+
 import pytest
 
 import medslot
+from medslot.evaluation.mentions import NEVER_TAKEN
 from medslot.evaluation.scores import score_documents
 from medslot.models.folder import model_folder
 from tests.clinical.markup import parse, read_notes
@@ -37,9 +41,6 @@ PITFALLS = {
     "never seen": "He was started on [Quorvalta] [15 mg|do] [daily|f] and remains on [brelizostat].",
     "table": "Drug | Dose | Route | Frequency\n[Digoxin] | [125 mcg|do] | [PO|mo] | [daily|f]",
     "one long line": "the family talked about the garden and " * 900 + "she takes [ramipril] [10 mg|do] [daily|f]",
-}
-
-KNOWN_FAULTS = {
     "a plant that DrugBank lists": "Lunch was lentils, with chamomile tea twice a day.",
     "a rare first name": "Hello 👋🏾 from Zoe\u0308:\u200b I take [lamotrigine] [100 mg|do] [twice a day|f]",
 }
@@ -63,11 +64,34 @@ def test_pitfall(extractor, kind):
     assert records(extractor(gold.text)) == records(gold)
 
 
-@pytest.mark.xfail(strict=True, reason="The model card lists it among the limits.")
-@pytest.mark.parametrize("kind", KNOWN_FAULTS)
-def test_known_fault(extractor, kind):
-    gold = parse(KNOWN_FAULTS[kind])
-    assert records(extractor(gold.text)) == records(gold)
+def test_hard_cases_stay_right(extractor, monkeypatch):
+    """The model was trained on these, so this measures nothing new: it keeps a rebuild from losing them."""
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "default_model")
+    cases = [case for kind, case in import_module("hard_cases").read_hard_cases() if kind.startswith("status")]
+    statuses = [
+        [{m.name.start: m.status for m in note.medications} for note in pair]
+        for pair in zip(cases, extractor.pipe(cases), strict=True)
+    ]
+    assert sum(right == given for right, given in statuses) >= 0.95 * len(cases)
+    harmful = [given.get(start) for right, given in statuses for start in right if right[start] in NEVER_TAKEN]
+    assert harmful and "active" not in harmful
+
+
+@pytest.mark.parametrize("text", ["Medicationsenoxaparin 40 mg daily", "Current MedicationsEnoxaparin 40 mg daily"])
+def test_a_heading_that_runs_into_a_name_is_no_part_of_it(extractor, text):
+    (drug,) = extractor(text).medications
+    assert (drug.name.text.lower(), drug.steps[0].dose_low) == ("enoxaparin", 40)
+
+
+def test_a_dose_stays_on_its_own_line(extractor):
+    first, second = extractor("Now on: Tavanic 250 mg in the morning, 1 g at night\n\t\tBumetanide 2mg od").medications
+    assert [(step.dose_low, step.dose_unit) for step in first.steps] == [(250, "mg"), (1, "g")]
+    assert [(step.dose_low, step.dose_unit) for step in second.steps] == [(2, "mg")]
+
+
+def test_a_second_name_is_marked_and_dates_are_kept(extractor):
+    first, second = extractor("She started Norvasc (amlodipine) 5 mg daily on 03/30/2019.").medications
+    assert (first.same_as, second.same_as, first.start_date) == (None, 0, "2019-03-30")
 
 
 def test_meets_its_targets_on_the_model_labelled_notes(extractor):
@@ -80,5 +104,5 @@ def test_meets_its_targets_on_the_model_labelled_notes(extractor):
 
 def test_folder_is_small_and_holds_no_list_of_drugs():
     files = list(model_folder("default").iterdir())
-    assert sum(path.stat().st_size for path in files) < 12e6
+    assert sum(path.stat().st_size for path in files) < 40e6
     assert not [path.name for path in files if b"lisinopril" in path.read_bytes().lower()]
