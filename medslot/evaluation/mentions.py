@@ -114,7 +114,7 @@ def _doses(mention: Medication) -> list[Step]:
 def same_regimen(labelled: list[Step], stated: list[Step]) -> bool:
     """Every labelled amount is there, with its times a day where those are labelled, and no other amount."""
     fits = [[_same_dose(right, given) and _same_times(right, given) for given in stated] for right in labelled]
-    return all(map(any, fits)) and all(map(any, zip(*fits, strict=True)))
+    return all(map(any, fits)) and all(any(row[index] for row in fits) for index in range(len(stated)))
 
 
 def _same_times(right: Step, given: Step) -> bool:

@@ -25,3 +25,10 @@ def test_lists_are_scored_by_drug_and_by_regimen():
 def test_gold_with_no_lists_gets_no_list_score():
     note = parse_markup(TEXT.format("active plan"))
     assert not [key for key in score_documents([note], [note]) if key.startswith("list/")]
+
+
+def test_a_dose_that_the_gold_lacks_is_not_its_regimen():
+    gold, predicted = (parse_markup("On [senna|active current].") for _ in range(2))
+    gold.meta = {"drug_of_mention": ["senna"], "drugs": [{"drug": "senna", "before": [], "after": []}]}
+    predicted.medications[0].steps = [Step(15, 15, "mg")]
+    assert score_documents([gold], [predicted])["list/before_with_regimen/f1"] == 0
