@@ -535,6 +535,9 @@ phrases:
     - example: two daily
       pattern: (?:(?<=take) (?!. (?:word|suspect)) | (?=. DOSING_NEXT)) N
       gives: count
+    - example: make that OLD  # A correction takes back what came before it, whatever role its own amount was given.
+      pattern: retraction (?:comma|filler)* omitted
+      gives: unsure
     - example: the next dose
       pattern: doses | retraction
     - example: off at night

@@ -37,7 +37,8 @@ class Lstm(Architecture):
         """Gates and tanh shrink their input at every layer, so the layers above the first start with a gain."""
         nn.init.normal_(self.source_embedding.weight)
         nn.init.normal_(self.target_embedding.weight)
-        upper = [layer.weight_ih_l0 for side in (self.encoder.forwards, self.encoder.backwards) for layer in side[1:]]
+        sides = (self.encoder.forwards, self.encoder.backwards)
+        upper = [layer.get_parameter("weight_ih_l0") for side in sides for layer in side[1:]]
         upper += [getattr(self.decoder, f"weight_ih_l{number}") for number in range(1, self.decoder.num_layers)]
         for gain, weights in ((3, upper), (2, [self.keys.weight, self.combine.weight, self.output.weight])):
             for weight in weights:
