@@ -20,11 +20,11 @@ _GATE_BLOCK, _GATE_MARGIN = 8192, 2
 _UNCALIBRATED = (1.0, 0.0)
 _SHAPE = [*map(len, JUDGEMENTS)]
 _NO_ATTRIBUTE = np.zeros((1, 4), np.int64)
-_SURE_SPAN, _SURE_LINK, _LAST_RESORT_LINK = 0.45, 0.5, 0.25
+_SURE_LINK, _LAST_RESORT_LINK = 0.5, 0.25
 
 _GAINS = np.eye(len(STATUSES), dtype=np.float32)
 """What each answer (column) is worth for each truth (row). An allergy or a refusal shown as active does harm."""
-_GAINS[[STATUSES.index("allergy"), STATUSES.index("not_taken")], STATUSES.index("active")] = -1.5
+_GAINS[[STATUSES.index("allergy"), STATUSES.index("not_taken")], STATUSES.index("active")] = -2.2
 _GAINS[STATUSES.index("active"), STATUSES.index("active")] = 0.8
 
 
@@ -127,8 +127,7 @@ class Reader:
             attribute, link = attributes[index], links.item(name, index)
             if link >= _SURE_LINK or link == best[index] >= _LAST_RESORT_LINK:
                 owned[name].append((attribute, round(link, 4)))
-            chosen = link * is_the_dose[index] if attribute.label == "dose" else 0.0
-            if chosen > 1 - sure and (chosen < sure or (attribute.score or 0) < _SURE_SPAN):
+            if attribute.label == "dose" and 1 - sure < link * is_the_dose[index] < sure:
                 doubted.add(name)
         return owned, doubted
 
