@@ -11,6 +11,7 @@ from medslot.preprocessing.corpora.markup import parse_markup
         ("[Zestril] ([lisinopril]) [10 mg|do -1 0]", [None, 0]),
         ("[furosemide] [40 mg|do 0 1] ([Lasix])", [None, 0]),
         ("[Quorvalta] ([brelizostat]) [5 mg|do -1 0]", [None, 0]),
+        ("[100 mL|do 1 2] of [Omnipaque] [contrast]", [None, 0]),
         ("[antibiotics] ([cefazolin] [1 g|do])", [None, None]),
         ("[Lasix] ([aspirin] too)", [None, None]),
         ("[Lasix] [20 mg|do], [furosemide] [40 mg|do]", [None, None]),

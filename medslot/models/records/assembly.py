@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from medslot.clinical.regimens import read_medication
-from medslot.clinical.repeats import mark_repeats
+from medslot.clinical.repeats import mark_repeats, mixture_volumes
 from medslot.clinical.stated_dates import date_order, stated_date
 from medslot.document import ATTRIBUTE_LABELS, Document, Medication, Relation
 from medslot.formats.annotations import DATE_LABELS
@@ -24,6 +24,9 @@ def assemble(document: Document, mentions: list[Mention]) -> Document:
     ]
     medications = [_medication(mention, text, taken, order) for mention in mentions]
     mark_repeats(medications, text)
+    for medication, shared in mixture_volumes(medications):
+        own = [span for span in medication.dose if span not in shared]
+        medication.steps = read_medication(replace(medication, dose=own), text, taken)
     return Document(document.id, text, [found[key] for key in numbers], relations, [], medications)
 
 
