@@ -56,7 +56,7 @@ def main(
         "damaged": lambda: from_rules(notes, damaged(rows), dev, work / "damaged"),
         "unchecked": lambda: from_rules(notes, rows, dev, work / "unchecked", check=False),
         "letters": lambda: on_letters(read_exect(exect).splits["test"], dev, work / "letters"),
-        "corrections": lambda: with_corrections(notes, splits["dev"], work),
+        "corrections": lambda: with_corrections(splits["dev"][::2], splits["dev"][1::2], work),
     }
     for name in only or EXPERIMENTS:
         found = experiments[name]()
@@ -132,8 +132,8 @@ def letter_rows(letters: Sequence[Document]) -> Iterator[Row]:
 
 
 def with_corrections(notes: Sequence[Document], dev: Sequence[Document], work: Path) -> dict[str, Any]:
-    """Start from the network of the rules and the table, which has seen no label. The labels play the reviewer."""
-    start = work / "unchecked"
+    """The labels play the reviewer, on notes that the default model was not trained on."""
+    start = "default"
     predicted = predictions(start, notes)
     orders = {
         "chosen": lambda count: [pick.document for pick in order_notes(predicted, count)],

@@ -5,9 +5,8 @@ settings:
   batch_tokens: 1000
   # With batches so small, bf16 saves nothing.
   precision: fp32
-# With the layers free, or with dropout, a model drifts towards a site's commonest answer.
+# At a higher rate, or with dropout, a model drifts towards a site's commonest answer.
 going_on:
-  only_vectors: true
   dropout: 0.0
   word_dropout: 0.0
   spelling_dropout: 0.0
@@ -15,7 +14,7 @@ going_on:
   epochs: 5
   max_updates: 400
   max_features: 5000
-  learning_rate: 2.0e-3
+  learning_rate: 1.0e-3
   warmup: 0.1
   weight_decay: 0.0
   average_decay: 0.0

@@ -1,7 +1,6 @@
 import json
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -46,11 +45,11 @@ def changes(model):
 
 @pytest.fixture
 def fits(monkeypatch):
-    """The documents of each training. It learns nothing: the result is the default model."""
+    """The site's documents in each training. It learns nothing: the result is the default model."""
     seen, default = [], medslot.load().model
 
     def fit(model, data, run):
-        seen.append(data.train)
+        seen.append([lesson for lesson in data.train if not lesson.id.startswith("composed")])
         model.config, model.labels, model.weights = default.config, default.labels, default.weights
         return medslot.models.base.Report()
 
@@ -117,16 +116,14 @@ def corrected(count):
     return [replace(d, medications=[replace(m, status="held", when="plan") for m in d.medications]) for d in documents]
 
 
-def test_corrections_change_the_default_model_and_leave_its_layers(tmp_path):
+def test_corrections_change_the_default_model_and_it_keeps_what_they_never_show(tmp_path):
     write_documents(tmp_path / "labels.jsonl", corrected(12))
-    settings = {"batch_tokens": 100, "learning_rate": 0.03}
-    medslot.adapt(
-        NOTES[:12], tmp_path / "m", labels=tmp_path / "labels.jsonl", check=False, settings=settings, epochs=8
-    )
+    settings = {"batch_tokens": 300, "learning_rate": 0.002}
+    medslot.adapt(NOTES[:12], tmp_path / "m", labels=tmp_path / "labels.jsonl", check=False, settings=settings)
     model = medslot.load(tmp_path / "m")
     assert [m.status for m in model(NEW_NOTE).medications] == ["held"]
-    layers = medslot.load().model.weights.layers
-    assert all(np.array_equal(weights, layers[name]) for name, weights in model.model.weights.layers.items())
+    others = "ALLERGIES: Penicillin.\n\nMEDICATIONS: Aspirin 81 mg daily."
+    assert [m.status for m in model(others).medications] == ["allergy", "active"]
 
 
 def test_a_labelled_note_is_learnt_once_and_one_not_accepted_is_no_label(tmp_path, fits):

@@ -18,6 +18,8 @@ class AdaptConfig(ModelConfig):
     """Whether to compare on patients who are kept aside, and keep `start` unless the new model is better."""
     checked_notes: int = Field(default=50, ge=1)
     """With few notes, one fifth of the patients after another is kept aside, until this many notes are checked."""
+    rehearsal: float = Field(default=8, ge=0)
+    """Against forgetting: how many short made-up notes a trained network reads for each of the site's."""
     epochs: int | None = Field(default=None, ge=1)
     going_on: dict[str, Any] = Field(default_factory=dict)
     """Changes to the `records` config, to go on from trained weights."""

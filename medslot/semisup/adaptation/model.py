@@ -1,10 +1,12 @@
 """`adapt`: label a site's notes, correct the labels by its table, train, and keep the result only if it is better."""
 
 import logging
+import random
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,8 +22,9 @@ from medslot.models.records.model import RecordsModel
 from medslot.models.registry import model_from_values
 from medslot.semisup.adaptation import check
 from medslot.semisup.adaptation.check import Agreement, Answer, patient_of
+from medslot.semisup.adaptation.composed import Composer
 from medslot.semisup.adaptation.config import AdaptConfig
-from medslot.semisup.adaptation.drafts import Draft, can_go_on
+from medslot.semisup.adaptation.drafts import Draft, can_go_on, network_guesses
 from medslot.semisup.adaptation.rows import row_key, rows_of
 from medslot.semisup.adaptation.table import learn_from_table
 from medslot.semisup.adaptation.teaching import draft_labels, open_reader, shown
@@ -37,6 +40,7 @@ Tests = dict[str, list[tuple[Document, Callable[[Document], Answer]]]]
 _READING = {"max_tokens", "reach", "gate_threshold", "min_score", "min_dose_score"}
 _MOST_LABEL_SHARE = 4
 _MOST_CHECKED = 500
+_MOST_COMPOSED, _EPOCHS_UNREPEATED = 2000, 5
 _FINISHING = 5
 """A new network that passed the check goes on to the other patients, at this many times less time and rate."""
 
@@ -107,7 +111,8 @@ class _Trainer:
         logger.info("Training on %s notes", f"{len(lessons):,}")
         model = self._new(state / begun if state and begun and self.is_afresh else None)
         checkpoints = state and state / f"{name}-epochs"
-        fitted = model.fit(TrainingData([lesson for _, lesson in lessons]), Run(checkpoints, self._run.on_epoch))
+        documents = [lesson for _, lesson in lessons]
+        fitted = model.fit(TrainingData(documents + self._rehearsal(documents)), Run(checkpoints, self._run.on_epoch))
         if not self.is_afresh:
             model.weights = replace(model.weights, calibration=cast(RecordsModel, self._start).weights.calibration)
         report.history += fitted.history
@@ -117,6 +122,18 @@ class _Trainer:
             return model
         save_model(model, state / name)
         return load_model(state / name)
+
+    def _rehearsal(self, lessons: Sequence[Document]) -> list[Document]:
+        """Return made-up notes with the start's own answers, so that it keeps what the site's notes never ask of it."""
+        if self.is_afresh or not self._config.rehearsal:
+            return []
+        composer = Composer(lessons, random.Random(self._config.seed))
+        read = self._config.rehearsal * sum(lesson.meta[SHARE] for lesson in lessons)
+        count = min(ceil(read * _EPOCHS_UNREPEATED), _MOST_COMPOSED)
+        notes = [Document(f"composed {number}", composer.note()) for number in range(count)]
+        guesses = network_guesses(cast(RecordsModel, self._start), notes)
+        composed = (Draft(note, own).lesson() for note, own in zip(notes, guesses, strict=True))
+        return [replace(lesson, meta=lesson.meta | {SHARE: read / count}) for lesson in composed]
 
     def _new(self, begun: Path | None) -> RecordsModel:
         config, values = self._config, read_config("records", {"seed": self._config.seed, "select": "last"})
