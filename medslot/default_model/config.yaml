@@ -40,7 +40,6 @@ restyle: 0.3
 encoder: null
 frozen_layers: 0
 warm_start: null
-only_vectors: false
 gate_threshold: 0.25
 reach: 24
 min_score: 0.3

@@ -33,8 +33,6 @@ class RecordsConfig(ModelConfig, LoopConfig, FeatureSettings):
     """How many of the encoder's lowest layers keep their weights."""
     warm_start: str | None = None
     """`default`, or the folder of a `records` model, to go on training from. Its sizes are taken over."""
-    only_vectors: bool = False
-    """Whether only the words' vectors learn. After a warm start, that forgets far less."""
     gate_threshold: float = Field(default=0.1, ge=0, lt=1)
     """The network reads only around tokens that the gate gives at least this probability. With 0 it reads all."""
     reach: int = Field(default=28, ge=1)

@@ -52,8 +52,6 @@ class Trainer:
         network = RecordsNetwork(FeatureVectors(table, counts, config), config, pretrained)
         if start:
             network.load_state_dict({name: torch.tensor(w) for name, w in start.layers.items()}, strict=False)
-        if config.only_vectors:
-            network.requires_grad_(False).vectors.requires_grad_(True)
         self.live = _live(network, np.array(keys, np.uint32), config)
 
     def train(self, run: Run, dev_f1: Callable[[], float] | None) -> Report:
