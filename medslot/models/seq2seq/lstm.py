@@ -39,8 +39,9 @@ class Lstm(Architecture):
         nn.init.normal_(self.target_embedding.weight)
         sides = (self.encoder.forwards, self.encoder.backwards)
         upper = [layer.get_parameter("weight_ih_l0") for side in sides for layer in side[1:]]
-        upper += [getattr(self.decoder, f"weight_ih_l{number}") for number in range(1, self.decoder.num_layers)]
-        for gain, weights in ((3, upper), (2, [self.keys.weight, self.combine.weight, self.output.weight])):
+        upper += [self.decoder.get_parameter(f"weight_ih_l{number}") for number in range(1, self.decoder.num_layers)]
+        outer = [self.get_parameter(f"{name}.weight") for name in ("keys", "combine", "output")]
+        for gain, weights in ((3, upper), (2, outer)):
             for weight in weights:
                 nn.init.normal_(weight, std=gain * weight.size(1) ** -0.5)
 
