@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from medslot.clinical.reconciliation import Entry, reconcile
 from medslot.document import Document, Step
 from medslot.evaluation.counts import Counts
-from medslot.evaluation.mentions import same_regimen
+from medslot.evaluation.mentions import same_regimen, with_amounts
 
 
 def score_lists(pairs: Iterable[tuple[Document, Document]]) -> dict[str, Counts]:
@@ -24,7 +24,8 @@ def score_lists(pairs: Iterable[tuple[Document, Document]]) -> dict[str, Counts]
                 for drug in wanted:
                     if match := next((entry for entry in listed if drug["drug"] in entry[1]), None):
                         listed.remove(match)
-                        fits.append(same_regimen(_doses(Step(**step) for step in drug[side]), _doses(match[0])))
+                        labelled = with_amounts(Step(**step) for step in drug[side])
+                        fits.append(same_regimen(labelled, with_amounts(match[0])))
                 counts[f"list/{side}"] += Counts(len(fits), *sizes)
                 counts[f"list/{side}_with_regimen"] += Counts(sum(fits), *sizes)
     return counts
@@ -35,7 +36,3 @@ def _labelled_drugs(entry: Entry, gold: Document) -> Iterator[str]:
     for right, drug in zip(gold.medications, gold.meta["drug_of_mention"], strict=False):
         if any(m.name.start < right.name.end and right.name.start < m.name.end for m in entry.mentions):
             yield drug
-
-
-def _doses(steps: Iterable[Step]) -> list[Step]:
-    return [step for step in steps if step.dose_low is not None]

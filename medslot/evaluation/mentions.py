@@ -45,7 +45,7 @@ def score_mentions(pairs: Iterable[tuple[Document, Document]]) -> tuple[dict[str
     if with_time := _labelled(notes, "when"):
         rows["action"] = _judged(with_time, attrgetter("action"))
         figures["when"] = _accuracy(with_time, "when")
-    if any(_doses(mention) for note in notes if note.has_steps for mention in note.gold):
+    if any(with_amounts(mention.steps) for note in notes if note.has_steps for mention in note.gold):
         figures |= _regimens([note for note in notes if note.has_steps])
     return {f"mention/{key}": row for key, row in rows.items()}, {f"mention/{key}": figures[key] for key in figures}
 
@@ -96,9 +96,9 @@ def _accuracy(notes: Sequence[_Note], field: str) -> float:
 def _regimens(notes: Sequence[_Note]) -> dict[str, float]:
     counts: Counter[str] = Counter()
     for note in notes:
-        counts["labelled"] += sum(bool(_doses(mention)) for mention in note.gold)
-        counts["stated"] += sum(bool(_doses(mention)) for mention in note.predicted)
-        for labelled, stated in (map(_doses, pair) for pair in note.pairs):
+        counts["labelled"] += sum(bool(with_amounts(mention.steps)) for mention in note.gold)
+        counts["stated"] += sum(bool(with_amounts(mention.steps)) for mention in note.predicted)
+        for labelled, stated in ([with_amounts(m.steps) for m in pair] for pair in note.pairs):
             counts["right"] += bool(labelled) and same_regimen(labelled, stated)
             counts["wrong"] += not all(any(_same_dose(right, given) for right in labelled) for given in stated)
     return {
@@ -107,8 +107,8 @@ def _regimens(notes: Sequence[_Note]) -> dict[str, float]:
     }
 
 
-def _doses(mention: Medication) -> list[Step]:
-    return [step for step in mention.steps if step.dose_low is not None]
+def with_amounts(steps: Iterable[Step]) -> list[Step]:
+    return [step for step in steps if step.dose_low is not None]
 
 
 def same_regimen(labelled: list[Step], stated: list[Step]) -> bool:

@@ -18,8 +18,6 @@ from medslot.models.records.assembly import assemble
 from medslot.models.records.examples import ODDS
 from medslot.models.records.labels import HAS_ROLE
 from medslot.models.records.model import RecordsModel
-from medslot.models.records.reader import Reader
-from medslot.models.records.weights import ExportedNetwork
 from medslot.semisup.adaptation.judgements import softened
 
 
@@ -92,9 +90,8 @@ def can_go_on(model: Model[Any]) -> bool:
 
 def network_guesses(model: RecordsModel, notes: Iterable[Document]) -> Iterator[list[Guess]]:
     """Yield each note's mentions, with the network's own probabilities."""
-    reader = Reader(ExportedNetwork(model.weights), model.config, model.weights.calibration)
     for note in notes:
-        mentions = reader.read(note.text)
+        mentions = model.reader.read(note.text)
         yield [
             Guess(
                 medication, [span for span, _ in mention.attributes], np.array(mention.odds, float), mention.as_needed
