@@ -138,7 +138,9 @@ def test_a_mixtures_volume_is_no_amount_of_its_other_drugs(text, dose, names, am
     def entity(label, words, role=None):
         return Entity(label, text.index(words), text.index(words) + len(words), words, role=role)
 
-    attributes = [(entity("dose", dose, "dose"), 1.0)]
-    mentions = [Mention(entity("name", name), attributes, "active", "during", None, 1.0, False, True) for name in names]
+    text += " daily"
+    attributes = [(entity("dose", dose, "dose"), 1.0), (entity("frequency", "daily", "dose"), 1.0)]
+    mentions = [Mention(entity("name", name), attributes, "active", "during", None, 1.0, True, True) for name in names]
     found = assemble(Document("note", text), mentions).medications
     assert [[step.dose_low for step in drug.steps if step.dose_low] for drug in found] == amounts
+    assert all(drug.steps[0].as_needed for drug in found)

@@ -24,9 +24,12 @@ def assemble(document: Document, mentions: list[Mention]) -> Document:
     ]
     medications = [_medication(mention, text, taken, order) for mention in mentions]
     mark_repeats(medications, text)
+    as_needed = {mention.name.start for mention in mentions if mention.as_needed}
     for medication, shared in mixture_volumes(medications):
         own = [span for span in medication.dose if span not in shared]
-        medication.steps = read_medication(replace(medication, dose=own), text, taken)
+        medication.steps = read_medication(
+            replace(medication, dose=own), text, taken, medication.name.start in as_needed
+        )
     return Document(document.id, text, [found[key] for key in numbers], relations, [], medications)
 
 
