@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from medslot.clinical import assembly
 from medslot.clinical.concepts import ConceptLinker
 from medslot.clinical.regimens import read_medication
 from medslot.document import NAME, Action, Document, Entity, Role, Span, Status, When
 from medslot.errors import FormatError
 from medslot.formats.annotations import AS_NEEDED, DATE_LABELS
-from medslot.models.records import reader
-from medslot.models.records.assembly import assemble
 from medslot.web.server import Body
 
 Label = Literal["dose", "route", "frequency", "duration", "reason", "adverse_event", "start_date", "end_date"]
@@ -85,12 +84,13 @@ def corrected(note: Document, mentions: Sequence[Mention], predicted: Sequence[M
             raise FormatError(f"The span {start}-{end} is empty or outside the note. Select some words.")
         return entities.setdefault((label, start, end), Entity(label, start, end, text[start:end], role=role))
 
-    def judged(m: Mention) -> reader.Mention:
+    def judged(m: Mention) -> assembly.Mention:
         own = dict.fromkeys(entity(a.label, a.start, a.end, a.role) for a in sorted(m.attributes, key=_place))
         links = [(attribute, _CERTAIN) for attribute in own]
-        return reader.Mention(entity(NAME, *_place(m)), links, m.status, m.when, m.action, _CERTAIN, m.as_needed, True)
+        name = entity(NAME, *_place(m))
+        return assembly.Mention(name, links, m.status, m.when, m.action, _CERTAIN, m.as_needed, True)
 
-    document = ConceptLinker().link_document(assemble(note, list(map(judged, mentions))))
+    document = ConceptLinker().link_document(assembly.assemble(note, list(map(judged, mentions))))
     _pass_over_removed(document, mentions, predicted)
     meta = {key: value for key, value in note.meta.items() if key not in (AS_NEEDED, "unplaced")}
     if implied := [mention.start for mention in mentions if mention.as_needed]:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from rich.progress import track
 
+from medslot.clinical.assembly import Mention
 from medslot.document import Document
 from medslot.formats.annotations import AS_NEEDED, annotated
 from medslot.formats.jsonl import read_documents
 from medslot.models.fast.config import UNSURE
 from medslot.models.records.examples import ODDS
 from medslot.models.records.model import RecordsModel
-from medslot.models.records.reader import Mention
 
 TEACHERS_SAY = 0.7
 

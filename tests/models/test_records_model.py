@@ -6,15 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medslot.document import Document, Entity
+from medslot.document import Document
 from medslot.models.data import TrainingData
 from medslot.models.fast.features import split_pieces
 from medslot.models.folder import load_model
-from medslot.models.records.assembly import assemble
 from medslot.models.records.augmentation import names_in, replace_mentions, restyle
 from medslot.models.records.examples import to_example
 from medslot.models.records.layout import IS_HEADING, layout_letter, windows
-from medslot.models.records.reader import Mention
 from medslot.models.registry import create_model
 from medslot.models.train import train_model
 from medslot.preprocessing.corpora.markup import parse_markup
@@ -124,23 +122,3 @@ def test_augmentation_keeps_spans_on_their_words(seed):
     changed = restyle(replace_mentions(example, names_in([example]), 1.0, rng), rng)
     words = [" ".join("".join(changed.pieces[a : b + 1]).lower().split()) for a, b in changed.spans]
     assert words[1::2] == ["5 mg", "at night"] and set(words[::2]) <= {"folic acid", "senna"}
-
-
-@pytest.mark.parametrize(
-    ("text", "dose", "names", "amounts"),
-    [
-        ("3 mL of bupivacaine with epinephrine", "3 mL", ["bupivacaine", "epinephrine"], [[3], []]),
-        ("3 mL of Marcaine (bupivacaine)", "3 mL", ["Marcaine", "bupivacaine"], [[3], [3]]),
-        ("5 mg each of ramipril and bisoprolol", "5 mg", ["ramipril", "bisoprolol"], [[5], [5]]),
-    ],
-)
-def test_a_mixtures_volume_is_no_amount_of_its_other_drugs(text, dose, names, amounts):
-    def entity(label, words, role=None):
-        return Entity(label, text.index(words), text.index(words) + len(words), words, role=role)
-
-    text += " daily"
-    attributes = [(entity("dose", dose, "dose"), 1.0), (entity("frequency", "daily", "dose"), 1.0)]
-    mentions = [Mention(entity("name", name), attributes, "active", "during", None, 1.0, True, True) for name in names]
-    found = assemble(Document("note", text), mentions).medications
-    assert [[step.dose_low for step in drug.steps if step.dose_low] for drug in found] == amounts
-    assert all(drug.steps[0].as_needed for drug in found)

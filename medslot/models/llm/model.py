@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from medslot.clinical.assembly import Mention, assemble
 from medslot.document import MEDICATION_LABELS, NAME, Document, Slot
 from medslot.errors import FormatError
 from medslot.evaluation.scores import score_in_order
@@ -18,8 +19,6 @@ from medslot.models.base import Model, Report, Run
 from medslot.models.data import TrainingData
 from medslot.models.llm.config import LlmConfig
 from medslot.models.llm.prompt import Answer
-from medslot.models.records.assembly import assemble
-from medslot.models.records.reader import Mention
 from medslot.preprocessing.alignment import align, with_spans
 from medslot.preprocessing.sentences import split_sentences
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from medslot.clinical.assembly import assemble
 from medslot.document import MEDICATION_LABELS, NAME, Document
 from medslot.errors import ConfigError, FormatError, needs_extra
 from medslot.models.base import Model, Report, Run
 from medslot.models.data import TrainingData
 from medslot.models.fast.decoding import fit_calibration
 from medslot.models.folder import load_model
-from medslot.models.records.assembly import assemble
 from medslot.models.records.config import RecordsConfig
 from medslot.models.records.reader import Network, Reader
 from medslot.models.records.weights import GRAPHS, Calibration, ExportedNetwork, Weights

@@ -1,12 +1,12 @@
 """From a note's text, through the network, to its entities, links and judged mentions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Protocol
 
 import numpy as np
 
+from medslot.clinical.assembly import Mention
 from medslot.document import ROLES, STATUSES, Action, Entity, Status, When
 from medslot.models.fast.decoding import calibrated, spans
 from medslot.models.fast.features import LONGEST_PIECE, shortened
@@ -37,21 +37,6 @@ class Network(Protocol):
 
     def heads(self, *inputs: np.ndarray) -> list[np.ndarray]:
         """Take states, layout, names and attributes. Return probabilities: judgements, as needed, links and roles."""
-
-
-@dataclass(slots=True)
-class Mention:
-    name: Entity
-    attributes: list[tuple[Entity, float]]
-    """Each with the probability of its link."""
-    status: Status
-    when: When
-    action: Action | None
-    status_score: float
-    as_needed: bool
-    is_dose_sure: bool
-    odds: np.ndarray | None = None
-    """(120,): the probability of each status, time and action together, if a network judged it."""
 
 
 class Reader:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from medslot.clinical.assembly import assemble
 from medslot.clinical.doses import agree, has_dose
 from medslot.clinical.records import build_records
 from medslot.clinical.repeats import mark_repeats
@@ -14,7 +15,6 @@ from medslot.document import NAME, Document, Entity, Medication, Span
 from medslot.formats.annotations import AS_NEEDED, annotated
 from medslot.models.base import Model
 from medslot.models.fast.config import UNSURE
-from medslot.models.records.assembly import assemble
 from medslot.models.records.examples import ODDS
 from medslot.models.records.labels import HAS_ROLE
 from medslot.models.records.model import RecordsModel

@@ -1,13 +1,31 @@
-"""The network's mentions as a document: entities, relations, and medications with their numbers."""
+"""A model's mentions as a document: entities, relations, and medications with their numbers."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from medslot.clinical.regimens import read_medication
 from medslot.clinical.repeats import mark_repeats, mixture_volumes
 from medslot.clinical.stated_dates import date_order, stated_date
-from medslot.document import ATTRIBUTE_LABELS, Document, Medication, Relation
+from medslot.document import ATTRIBUTE_LABELS, Action, Document, Entity, Medication, Relation, Status, When
 from medslot.formats.annotations import DATE_LABELS
-from medslot.models.records.reader import Mention
+
+
+@dataclass(slots=True)
+class Mention:
+    """All that a model has judged of one drug in a note."""
+
+    name: Entity
+    attributes: list[tuple[Entity, float]]
+    """Each with the probability of its link."""
+    status: Status
+    when: When
+    action: Action | None
+    status_score: float
+    as_needed: bool
+    is_dose_sure: bool
+    odds: np.ndarray | None = None
+    """(120,): the probability of each status, time and action together, if a network judged it."""
 
 
 def assemble(document: Document, mentions: list[Mention]) -> Document:
