@@ -14,6 +14,7 @@ from medslot.languages.words import (
     GAP_MARK,
     LIMIT_MARK,
     OMITTED_MARK,
+    UNSURE_MARK,
     Word,
     is_known,
     mark_name,
@@ -23,10 +24,11 @@ from medslot.languages.words import (
 
 Offsets = Sequence[tuple[int, int]]
 
-_REACH = 80
+_REACH, _LONGEST_ITEM = 80, 400
 _CHUNK = re.compile(r"\n|[^\s]+")
 _NEXT_WORD = re.compile(r" [^\W\d]")
 _JOINED = re.compile(r"[^\W\d][-/]")
+_LAST_COUNT = re.compile(r"(?:(\w+) +|[^\w ] +|[(\n]|^ *)((?:[1-3]-)?([2-4])(?: ?[x×])? )$")
 _NUMBERS = frozenset(["few", "number", "numeral", "fraction", "glyph", "mask"])
 _NEEDS_NEXT = frozenset(["on", "slash", "adverb", "daily", "every"])
 _IDLE = frozenset(["filler", "comma", "stop", "and", "with", "article", "in", "at", "of", "to", "for", "roman", "star"])
@@ -91,7 +93,9 @@ def _between(text: str, start: int, end: int, taken: Offsets) -> str:
     if min(start, end) >= 0 and not others and end - start < _REACH and all(map(is_known, text[start:end].split())):
         return text[start:end]
     if start < 0:
-        return _lead_in(text[max([first, *(other[1] for other in others)]) : end], is_first=True)
+        first = max([first, *(other[1] for other in others)])
+        lead = _lead_in(text[first:end], is_first=True)
+        return lead if lead.strip() else _lone_count(text, first, end)
     after = _run_on(text[start : min(others[0][0] if others else last, start + _REACH)], bool(others))
     if not after and _goes_on(text, start):
         after = f" {GAP_MARK}"
@@ -99,6 +103,19 @@ def _between(text: str, start: int, end: int, taken: Offsets) -> str:
         return after
     lead_start = max(first + len(after.removesuffix(f" {GAP_MARK}")), last - _REACH, *(other[1] for other in others))
     return f"{after.removesuffix(f' {GAP_MARK}')} {GAP_MARK} {_lead_in(text[lead_start:end])}"
+
+
+def _lone_count(text: str, start: int, end: int) -> str:
+    """Return, as a doubt, a number that ends a stretch and is neither a word's ("day 2") nor the next of a list."""
+    found = text[end - 2 : end - 1] in "234x×" and _LAST_COUNT.search(text[start:end])
+    if not found:
+        return ""
+    if found[1]:
+        is_lone = read_chunk(found[1])[0][1].kind in _IDLE | {"on", "or"}
+    else:
+        items = re.findall(rf"(?<!\S){int(found[3]) - 1}[.)]? +(\S+)", text[max(end - _LONGEST_ITEM, 0) : end])
+        is_lone = all(map(is_known, items))
+    return f"{UNSURE_MARK} {found[2]}" if is_lone else ""
 
 
 def _goes_on(text: str, end: int) -> bool:

@@ -23,14 +23,15 @@ class Word(NamedTuple):
 
 
 # Characters that no text holds, with which a caller marks a drug's name, a maximum, prose that it left out,
-# and a value that it left out as not the regimen's.
-NAME_MARK, LIMIT_MARK, GAP_MARK, OMITTED_MARK = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
+# a value that it left out as not the regimen's, and a doubt about the amount.
+NAME_MARK, LIMIT_MARK, GAP_MARK, OMITTED_MARK, UNSURE_MARK = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
 UNKNOWN, DAMAGE, MASK = Word("word"), Word("damage"), Word("mask", "", nan, nan)
 _MARKS = {
     NAME_MARK: Word("name"),
     LIMIT_MARK: Word("limit"),
     GAP_MARK: Word("word", "gap"),
     OMITTED_MARK: Word("omitted"),
+    UNSURE_MARK: Word("unsure"),
 }
 _MARKS |= {",": Word("comma"), "_": MASK}
 UNLISTED_KINDS = ("name", "omitted", "comma", "damage", "suspect", "few", "number", "clock", "padded")
@@ -107,7 +108,7 @@ def unmarked(chunks: Sequence[str]) -> str:
     """Return the chunks of a marked text as a person would read them."""
     text = " ".join(chunks)
     if not text.isascii():
-        text = text.replace(LIMIT_MARK, "").replace(GAP_MARK, "…").replace(OMITTED_MARK, "…")
+        text = text.replace(LIMIT_MARK, "").replace(UNSURE_MARK, "").replace(GAP_MARK, "…").replace(OMITTED_MARK, "…")
         text = " ".join(text.replace(NAME_MARK, " ").split())
     return text.strip(" ,;:…")
 

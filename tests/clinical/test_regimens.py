@@ -122,11 +122,29 @@ def test_the_text_completes_spans_that_are_cut_short_or_missing(marked, expected
         "7 [aspirin] {81 mg}\n8 metformin",
         "Meds: 1 senna, 2 [aspirin] {81 mg}",
         "1 senna\n2 [aspirin] {81 mg}",
+        "1 [aspirin] {81 mg}\n2 senna",
+        "Day 2 [aspirin] {81 mg}",
+        "Stroke, grade 3 [aspirin] {81 mg}",
         "Senna max 4 tabs daily; [aspirin] {81 mg}",
     ],
 )
 def test_a_neighbours_dosing_is_left_alone(marked):
     assert describe(steps_of(marked)) == "81 mg"
+
+
+@pytest.mark.parametrize("model", ["rules", "default"])
+@pytest.mark.parametrize("count", ["2", "3", "1-2", "2 x", "2x"])
+@pytest.mark.parametrize(
+    "lead", ["", "Plan: ", "Insomnia.\n", "She manages with ", "She is on ", "Senna, 1 tablet, and ", "She takes "]
+)
+def test_a_count_before_the_name_never_leaves_the_strength_as_the_dose(model, count, lead):
+    drug = medslot.extract(f"{lead}{count} Benadryl 25 mg at night.", model).medications[-1]
+    assert [step.dose_high for step in drug.steps] in ([None], [25 * int(count.strip(" x")[-1])])
+
+
+@pytest.mark.parametrize("marked", ["Refills: 3 [senna] tablet {8.6 mg} {bid}", "2 [senna] {8.6 mg} tablets {bid}"])
+def test_a_number_that_may_not_be_a_count_multiplies_nothing(marked):
+    assert describe(steps_of(marked)) == "2/d"
 
 
 @pytest.mark.parametrize(

@@ -364,7 +364,7 @@ phrases:
         | (?:(?:spelt|fraction) | (?<=take) (?:few|range)) (?:of? article | of filler)? (?=DIGITS dash? UNIT)
       gives: count
     - example: 3 x 500 mg  # In German, three times a day.
-      pattern: N x? (?=N UNIT)
+      pattern: N x? (?=N UNIT) | N x (?=name N UNIT)
       gives: unsure
 
     # Frequencies and durations
@@ -519,8 +519,10 @@ phrases:
     - example: 20 mg 11/2 tabs
       pattern: (?<=unit) ratio (?=form) | (?<=word|suspect) unit | (?<=on|anchor) fraction (?=for|with|END)
       gives: unsure
+    - example: 1 NAME 25 mg  # As a count or as the number of an item, it changes nothing.
+      pattern: ^ few=1 (?=name N UNIT)
     - example: 2 NAME 25 mg
-      pattern: ^ few (?=name N UNIT)
+      pattern: ^ (?:few|range) (?=name N UNIT)
       gives: unsure
     - example: Creon 20 two daily
       pattern: (?<=name|word) number (?=comma? (?:spelt|fraction|few|range) (?!UNIT))

@@ -69,7 +69,8 @@ whole: whole
 retraction: sorry, i mean, i meant, make that, scratch that, correction, actually
 if: if, unless, in case of, in the event of
 take: >-
-  take, takes, taking, took, tk, tke, tak, give, gave, had, got, received, needs, requires, tried, chewed, use, uses, used, apply, inject, instill, instil, place, put,
+  take, takes, taking, took, tk, tke, tak, give, gave, had, got, received, needs, requires, tried, chewed,
+  ingested, popped, use, uses, used, apply, inject, instill, instil, place, put,
   insert, chew, dissolve, administer, swallows, drink, mix, swish, gargle, spread, sprinkle, sig, directions,
   instructions, dosage
 
