@@ -5,23 +5,11 @@ from typing import Annotated
 
 import typer
 
-from medslot.cli.options import (
-    DateColumn,
-    DateOrder,
-    Encoding,
-    Force,
-    IdColumn,
-    Keep,
-    Out,
-    PatientColumn,
-    Summary,
-    Terminology,
-    TextColumn,
-    To,
-    read_options,
-)
+from medslot.cli.options import Force, Out, Summary, Terminology, To, reads_notes
+from medslot.formats.reading import ReadOptions
 
 
+@reads_notes()
 def convert(
     source: Annotated[
         Path,
@@ -34,13 +22,8 @@ def convert(
     notes: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The notes of i2b2 entries, if they are in another folder.")
     ] = None,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    patient_column: PatientColumn = None,
-    date_column: DateColumn = None,
-    date_order: DateOrder = None,
-    keep: Keep = None,
-    encoding: Encoding = None,
+    *,
+    options: ReadOptions,
     terminology: Terminology = None,
     summary: Summary = False,
     force: Force = False,
@@ -53,8 +36,6 @@ def convert(
     from medslot.pipeline.output import check_destination
     from medslot.pipeline.writers import choose_format
 
-    out = None if str(out) == "-" else out
     name = choose_format(to, out)
     check_destination(out, name, [source, notes, terminology], force=force)
-    options = read_options(text_column, id_column, patient_column, date_column, date_order, keep, encoding)
     convert_documents(source, name, out, options, notes=notes, terminology=terminology, summary=summary, force=force)

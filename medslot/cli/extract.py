@@ -5,39 +5,29 @@ import typer
 from medslot import DEFAULT_MODEL
 from medslot.cli.options import (
     SOME_NOTES_FAILED,
-    DateColumn,
-    DateOrder,
-    Encoding,
     Force,
-    IdColumn,
     Inputs,
-    Keep,
     Lexicon,
     Model,
     Out,
-    PatientColumn,
     Summary,
     Terminology,
-    TextColumn,
     To,
     Workers,
-    read_options,
+    reads_notes,
 )
+from medslot.formats.reading import ReadOptions
 
 
+@reads_notes()
 def extract(
     inputs: Inputs,
     model: Model = DEFAULT_MODEL,
     to: To = None,
     out: Out = None,
     workers: Workers = 1,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    patient_column: PatientColumn = None,
-    date_column: DateColumn = None,
-    date_order: DateOrder = None,
-    keep: Keep = None,
-    encoding: Encoding = None,
+    *,
+    options: ReadOptions,
     lexicon: Lexicon = None,
     terminology: Terminology = None,
     summary: Summary = False,
@@ -55,8 +45,6 @@ def extract(
     from medslot.pipeline.run import run_extraction
     from medslot.pipeline.writers import choose_format
 
-    out = None if str(out) == "-" else out
-    options = read_options(text_column, id_column, patient_column, date_column, date_order, keep, encoding)
     job = Job(model, choose_format(to, out), terminology, summary, lexicon, tuple(options.columns.keep))
     check_destination(out, job.format, [*inputs, model_folder(model), terminology, lexicon], force=force)
     with NoteSource(inputs, options, exclude=[out] if out else []) as source:

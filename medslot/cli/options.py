@@ -1,14 +1,24 @@
 """The options of the commands that read notes and write records."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-if TYPE_CHECKING:
-    from medslot.formats.reading import ReadOptions
+from medslot.formats.columns import Columns
+from medslot.formats.reading import ReadOptions
 
 SOME_NOTES_FAILED = 3
+
+
+def _out(metavar: str, about: str = "") -> Any:
+    """Return the option `--out`, for which "-" means the same as leaving it out."""
+    about += "By default, standard output."
+    return typer.Option(metavar=metavar, help=about, callback=lambda out: None if str(out) == "-" else out)
+
 
 Inputs = Annotated[
     list[Path],
@@ -25,11 +35,8 @@ To = Annotated[
         help="table, jsonl, csv, parquet, brat, i2b2, conll, fhir, omop or html. By default, by --out's extension.",
     ),
 ]
-Out = Annotated[
-    Path | None,
-    typer.Option(metavar="PATH", help="The file to write; a folder for brat and i2b2. By default, standard output."),
-]
-OutFile = Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")]
+Out = Annotated[Path | None, _out("PATH", "The file to write; a folder for brat and i2b2. ")]
+OutFile = Annotated[Path | None, _out("FILE")]
 Terminology = Annotated[
     Path | None,
     typer.Option(metavar="PATH", help="Add drug codes from RxNorm, the DrugBank vocabulary or a two-column table."),
@@ -50,20 +57,35 @@ DateOrder = Annotated[
 Keep = Annotated[
     list[str] | None, typer.Option(metavar="C", help="A column to copy to the output. Repeat it for more.")
 ]
+_READING = {
+    "text_column": TextColumn,
+    "id_column": IdColumn,
+    "patient_column": PatientColumn,
+    "date_column": DateColumn,
+    "date_order": DateOrder,
+    "keep": Keep,
+    "encoding": Encoding,
+}
 
 
-def read_options(
-    text_column: str | None = None,
-    id_column: str | None = None,
-    patient_column: str | None = None,
-    date_column: str | None = None,
-    date_order: str | None = None,
-    keep: list[str] | None = None,
-    encoding: str | None = None,
-) -> "ReadOptions":
-    """Gather the options that say how to read the notes."""
-    from medslot.formats.columns import Columns
-    from medslot.formats.reading import ReadOptions
+def reads_notes(**changes: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Show a command's `options: ReadOptions` as the options that say how to read notes. Typer has no groups.
 
-    columns = Columns(text_column, id_column, patient_column, date_column, keep or ())
-    return ReadOptions(columns, encoding, date_order=date_order)
+    `changes` give one of those another annotation or, with None, leave it out.
+    """
+    shown = {name: annotation for name, annotation in (_READING | changes).items() if annotation}
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**arguments: Any) -> None:
+            *names, date_order, keep, encoding = (arguments.pop(name, None) for name in _READING)
+            command(options=ReadOptions(Columns(*names, keep or ()), encoding, date_order=date_order), **arguments)
+
+        own = signature(command).parameters
+        group = [own["options"].replace(name=name, annotation=kind, default=None) for name, kind in shown.items()]
+        parameters = [new for name, old in own.items() for new in (group if name == "options" else [old])]
+        vars(run)["__signature__"] = Signature(parameters)
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate

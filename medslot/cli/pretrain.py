@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from medslot.cli.train import Force
 from medslot.errors import needs_extra
 
 
@@ -15,7 +16,7 @@ def pretrain(
     data: Annotated[Path, typer.Option(help="A data folder, or notes in any form that extract takes.")],
     out: Annotated[Path, typer.Option(help="The folder to write. An interrupted run there is resumed.")],
     settings: Annotated[list[str] | None, typer.Argument(help="key=value settings, such as epochs=1.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a model that is already in --out.")] = False,
+    force: Force = False,
 ) -> None:
     """Train a language model on your own text, for a tagger to start from."""
     from medslot.config import parse_overrides

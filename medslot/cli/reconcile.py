@@ -8,24 +8,19 @@ import typer
 from medslot import DEFAULT_MODEL
 from medslot.cli.options import (
     SOME_NOTES_FAILED,
-    DateColumn,
-    DateOrder,
-    Encoding,
     Force,
-    IdColumn,
     Inputs,
-    Keep,
     Lexicon,
     Model,
     OutFile,
-    PatientColumn,
     Terminology,
-    TextColumn,
     Workers,
-    read_options,
+    reads_notes,
 )
+from medslot.formats.reading import ReadOptions
 
 
+@reads_notes()
 def reconcile(
     inputs: Inputs,
     orders: Annotated[
@@ -39,13 +34,8 @@ def reconcile(
     ] = None,
     out: OutFile = None,
     workers: Workers = 1,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    patient_column: PatientColumn = None,
-    date_column: DateColumn = None,
-    date_order: DateOrder = None,
-    keep: Keep = None,
-    encoding: Encoding = None,
+    *,
+    options: ReadOptions,
     lexicon: Lexicon = None,
     terminology: Terminology = None,
     force: Force = False,
@@ -61,8 +51,6 @@ def reconcile(
     from medslot.pipeline.records_stream import RecordsJob
     from medslot.pipeline.writers import choose_format
 
-    out = None if str(out) == "-" else out
-    options = read_options(text_column, id_column, patient_column, date_column, date_order, keep, encoding)
     job = RecordsJob(model, choose_format(to, out), terminology, lexicon=lexicon, keep=tuple(options.columns.keep))
     check_destination(out, job.format, [*inputs, orders, model_folder(model), terminology, lexicon], force=force)
     if write_lists(inputs, job, out, options, orders, workers=workers, force=force):

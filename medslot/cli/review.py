@@ -8,20 +8,12 @@ from typing import Annotated
 import typer
 
 from medslot import DEFAULT_MODEL
-from medslot.cli.options import (
-    DateColumn,
-    DateOrder,
-    Encoding,
-    IdColumn,
-    Inputs,
-    Model,
-    PatientColumn,
-    TextColumn,
-    read_options,
-)
+from medslot.cli.options import Inputs, Model, reads_notes
 from medslot.errors import OutputError, needs_extra
+from medslot.formats.reading import ReadOptions
 
 
+@reads_notes(keep=None)
 def review(
     inputs: Inputs,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The corrected notes, as JSONL. Give it again to go on.")],
@@ -31,12 +23,8 @@ def review(
     model: Model = DEFAULT_MODEL,
     sample: Annotated[int, typer.Option(metavar="N", min=1, max=5000, help="Notes to queue.")] = 60,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="By default, any free one.")] = 0,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    patient_column: PatientColumn = None,
-    date_column: DateColumn = None,
-    date_order: DateOrder = None,
-    encoding: Encoding = None,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Correct a sample of notes in the browser, and learn how accurate the model is on them."""
     with needs_extra("web", "medslot review"):
@@ -51,7 +39,6 @@ def review(
     if out.suffix != ".jsonl" or out.is_dir():
         raise OutputError(f"{out}: the corrections are a document file. Give --out a file name that ends in .jsonl.")
     check_output(out, [*inputs, *filter(None, [orders])], force=True)
-    options = read_options(text_column, id_column, patient_column, date_column, date_order, None, encoding)
     session = Session(out)
     with listen(LOOPBACK, port) as listener:
         with NotesOrRecords(inputs, options, exclude=[out, orders or out]) as notes:

@@ -5,20 +5,11 @@ from typing import Annotated
 
 import typer
 
-from medslot.cli.options import (
-    SOME_NOTES_FAILED,
-    DateColumn,
-    DateOrder,
-    Encoding,
-    Force,
-    IdColumn,
-    Keep,
-    OutFile,
-    PatientColumn,
-    read_options,
-)
+from medslot.cli.options import SOME_NOTES_FAILED, Force, OutFile, reads_notes
+from medslot.formats.reading import ReadOptions
 
 
+@reads_notes(text_column=Annotated[str | None, typer.Option(metavar="C", help="The column that holds the directions.")])
 def sig(
     inputs: Annotated[
         list[Path],
@@ -31,16 +22,11 @@ def sig(
         typer.Option(metavar="FORMAT", help="table, jsonl, csv or parquet. By default, by --out's extension."),
     ] = None,
     out: OutFile = None,
-    text_column: Annotated[str | None, typer.Option(metavar="C", help="The column that holds the directions.")] = None,
     drug_column: Annotated[
         str | None, typer.Option(metavar="C", help="The column that holds each drug's name and strength.")
     ] = None,
-    id_column: IdColumn = None,
-    patient_column: PatientColumn = None,
-    date_column: DateColumn = None,
-    date_order: DateOrder = None,
-    keep: Keep = None,
-    encoding: Encoding = None,
+    *,
+    options: ReadOptions,
     force: Force = False,
 ) -> None:
     """Turn directions, such as "1-2 tabs q6h prn", into numbers.
@@ -51,9 +37,7 @@ def sig(
     from medslot.pipeline.sig import write_sigs
     from medslot.pipeline.writers import choose_format
 
-    out = None if str(out) == "-" else out
     format_name = choose_format(to, out)
-    options = read_options(text_column, id_column, patient_column, date_column, date_order, keep, encoding)
     check_destination(out, format_name, inputs, force=force)
     if write_sigs(inputs, format_name, out, options, drug_column, force=force):
         raise typer.Exit(SOME_NOTES_FAILED)

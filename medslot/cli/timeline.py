@@ -10,26 +10,13 @@ from typing import Annotated
 import typer
 
 from medslot import DEFAULT_MODEL
-from medslot.cli.options import (
-    SOME_NOTES_FAILED,
-    DateColumn,
-    DateOrder,
-    Encoding,
-    Force,
-    IdColumn,
-    Inputs,
-    Model,
-    OutFile,
-    PatientColumn,
-    Terminology,
-    TextColumn,
-    Workers,
-    read_options,
-)
+from medslot.cli.options import SOME_NOTES_FAILED, Force, Inputs, Model, OutFile, Terminology, Workers, reads_notes
+from medslot.formats.reading import ReadOptions
 
 logger = logging.getLogger(__name__)
 
 
+@reads_notes(keep=None)
 def timeline(
     inputs: Inputs,
     model: Model = DEFAULT_MODEL,
@@ -62,12 +49,8 @@ def timeline(
         float | None, typer.Option(metavar="N", min=0, help="Only opioids that add up to at least this MME a day.")
     ] = None,
     workers: Workers = 1,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    patient_column: PatientColumn = None,
-    date_column: DateColumn = None,
-    date_order: DateOrder = None,
-    encoding: Encoding = None,
+    *,
+    options: ReadOptions,
     terminology: Terminology = None,
     force: Force = False,
 ) -> None:
@@ -84,7 +67,6 @@ def timeline(
     from medslot.pipeline.timeline import Timelines
     from medslot.pipeline.timeline_writers import timeline_format, write_timelines
 
-    out = None if str(out) == "-" else out
     name = timeline_format(to, out)
     cohort = Cohort.of(
         ingredient=ingredient,
@@ -98,7 +80,6 @@ def timeline(
         max_dose=max_dose,
         min_mme=min_mme,
     )
-    options = read_options(text_column, id_column, patient_column, date_column, date_order, None, encoding)
     check_destination(out, name, [*inputs, model_folder(model), terminology], force=force)
     run = Timelines(cohort, model, terminology, workers)
     with (
