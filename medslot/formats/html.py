@@ -28,8 +28,15 @@ def format_header(
     title: str = "Medication report", choice: str = "Status", choices: Sequence[str] = STATUSES, row: str = "mention"
 ) -> str:
     """Return the page up to its first note. Each `row` can be filtered by which of the `choices` it has."""
-    style, script = asset("page.css"), asset("page.js")
-    return str(_template().header(style, script, policy(style, script), title, choice, choices, row))
+    return open_page("page", title, choice, choices, row)
+
+
+def open_page(name: str, title: str, *controls: Any) -> str:
+    """Return the top of a page, with the style, script and controls of that name. It may load nothing else."""
+    style, script = _asset("frame.css") + _asset(f"{name}.css"), _asset(f"{name}.js")
+    policy = f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
+    own = load_template(f"{name}.html").controls(*controls)
+    return str(load_template("frame.html").header(style, script, policy, title, own))
 
 
 def format_note(document: Document) -> str:
@@ -38,16 +45,12 @@ def format_note(document: Document) -> str:
     others = [] if document.medications else [entity for entity in entities if entity.label not in MEDICATION_LABELS]
     rows: Rows = {(e.label, e.start, e.end): [row] for row, e in enumerate(others)}
     rows |= rows_of([medication] for medication in document.medications)
-    return str(_template().note(document, pieces(document, entities, rows), others))
+    return str(load_template("page.html").note(document, pieces(document, entities, rows), others))
 
 
 def format_footer() -> str:
-    """Return the page after its last note."""
-    return str(_template().footer())
-
-
-def _template() -> Any:
-    return load_template("page.html")
+    """Return the end of any page."""
+    return str(load_template("frame.html").footer())
 
 
 @cache
@@ -56,7 +59,7 @@ def load_template(name: str) -> Any:
     from jinja2 import Environment, FunctionLoader, StrictUndefined
 
     environment = Environment(
-        loader=FunctionLoader(asset), autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined
+        loader=FunctionLoader(_asset), autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined
     )
     environment.globals |= {"describe": describe_step, "is_uncertain": _is_uncertain, "is_unread": _is_unread}
     environment.globals |= {
@@ -67,13 +70,7 @@ def load_template(name: str) -> Any:
     return environment.get_template(name).module
 
 
-def policy(style: str, script: str) -> str:
-    """Return the policy that lets a browser use a page's own style and script, and load nothing."""
-    return f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
-
-
-def asset(name: str) -> str:
-    """Return a file of the folder `page`."""
+def _asset(name: str) -> str:
     return files(__package__).joinpath("page", name).read_text(encoding="utf-8")
 
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from medslot.era import STOPS, Era
 from medslot.formats.era_rows import describe_dose
-from medslot.formats.html import asset, load_template, policy
+from medslot.formats.html import load_template, open_page
 
-_TEMPLATE = "timeline.html"
 _MOST_TICKS = 9
 _NARROWEST, _LOWEST, _TALLEST = 0.5, 7, 20
 _PERCENT_A_LETTER = 0.62
@@ -27,8 +26,7 @@ class Bar(NamedTuple):
 
 def format_header() -> str:
     """Return the page up to its first patient."""
-    style, script = asset("timeline.css"), asset("timeline.js")
-    return str(load_template(_TEMPLATE).header(style, script, policy(style, script)))
+    return open_page("timeline", "Medication timelines")
 
 
 def format_patient(eras: Sequence[Era]) -> str:
@@ -41,12 +39,7 @@ def format_patient(eras: Sequence[Era]) -> str:
         lanes.setdefault((era.ingredient, era.product, era.start_reason == "given"), []).append((number, era))
     bars = [list(_bars(lane, first, length)) for lane in lanes.values()]
     ticks = [(round(100 * (day - first) / length, 2), label) for day, label in _ticks(first, length)]
-    return str(load_template(_TEMPLATE).patient(eras, bars, ticks, describe_dose, STOPS))
-
-
-def format_footer() -> str:
-    """Return the page after its last patient."""
-    return str(load_template(_TEMPLATE).footer())
+    return str(load_template("timeline.html").patient(eras, bars, ticks, describe_dose, STOPS))
 
 
 def _bars(lane: Sequence[tuple[int, Era]], first: int, length: int) -> Iterator[Bar]:

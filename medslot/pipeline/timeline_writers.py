@@ -7,7 +7,7 @@ from pathlib import Path
 
 from medslot.era import Era
 from medslot.errors import ConfigError
-from medslot.formats import drug_exposure, timeline_page
+from medslot.formats import drug_exposure, html, timeline_page
 from medslot.formats.csv import format_row
 from medslot.formats.era_rows import COLUMNS, describe_dose
 from medslot.formats.jsonl import json_line
@@ -55,7 +55,7 @@ def _format(name: str) -> tuple[Records, Writer]:
         case "omop":
             return drug_exposure.DrugExposures(), frame(format_row(drug_exposure.COLUMNS), numbered=True)
         case "html":
-            page = frame(timeline_page.format_header(), timeline_page.format_footer())
+            page = frame(timeline_page.format_header(), html.format_footer())
             return lambda eras: [timeline_page.format_patient(eras)], page
     return lambda eras: [section(f"patient {eras[0].patient}", [*map(_cells, eras)])], frame()
 

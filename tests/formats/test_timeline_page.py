@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from medslot.era import Era
-from medslot.formats import timeline_page
+from medslot.formats import html, timeline_page
 from tests.clinical.patients import eras, eras_from, notes_of
 from tests.formats.test_html import MARKUP, browser  # noqa: F401 (a fixture)
 
@@ -24,7 +24,7 @@ def show(browser, tmp_path):  # noqa: F811
 
     def open_page(*patients):
         sections = "".join(map(timeline_page.format_patient, patients))
-        path.write_text(timeline_page.format_header() + sections + timeline_page.format_footer(), encoding="utf-8")
+        path.write_text(timeline_page.format_header() + sections + html.format_footer(), encoding="utf-8")
         page.goto(path.as_uri())
         return page
 
