@@ -16,7 +16,7 @@ UNCERTAIN_BELOW = 0.7
 Rows = dict[tuple[str, int, int], list[int]]
 
 
-class Piece(NamedTuple):
+class TextRun(NamedTuple):
     """A stretch of a note. A highlighted one has its entity, and the rows of the table that show it."""
 
     text: str
@@ -88,7 +88,7 @@ def rows_of(table: Iterable[Iterable[Medication]]) -> Rows:
     return rows
 
 
-def pieces(document: Document, entities: list[Entity], rows: Rows) -> Iterator[Piece]:
+def pieces(document: Document, entities: list[Entity], rows: Rows) -> Iterator[TextRun]:
     """Cut the text at its entities. Where they overlap, the one that starts later shows."""
     marks = [(start, end, e) for e in entities for start, end in e.fragments or [(e.start, e.end)]]
     waiting = sorted(marks, key=lambda mark: (mark[0], -mark[1]), reverse=True)
@@ -100,7 +100,7 @@ def pieces(document: Document, entities: list[Entity], rows: Rows) -> Iterator[P
             begun.pop()
         entity = begun[-1][2] if begun else None
         shown_in = rows.get((entity.label, entity.start, entity.end), []) if entity else []
-        yield Piece(document.text[start:end], entity, tuple(shown_in))
+        yield TextRun(document.text[start:end], entity, tuple(shown_in))
 
 
 def _is_uncertain(span: Span | Entity) -> bool:

@@ -9,7 +9,16 @@ from pathlib import Path
 from medslot.document import NAME, Document, Medication, Span
 from medslot.errors import FormatError
 from medslot.formats.annotations import annotated, entity_at, medications_of
-from medslot.formats.i2b2_entries import FIELDS, SUFFIX, Entry, Part, TokenGrid, entry_files, note_files, read_entries
+from medslot.formats.i2b2_entries import (
+    FIELDS,
+    SUFFIX,
+    I2b2Entry,
+    Part,
+    TokenGrid,
+    entry_files,
+    note_files,
+    read_entries,
+)
 from medslot.formats.plain import read_note
 
 __all__ = ["SUFFIX", "format_entries", "read_i2b2", "to_document"]
@@ -30,7 +39,7 @@ def read_i2b2(entries: Path, notes: Path, warnings: Counter[str] | None = None) 
         yield to_document(key, read_note(texts[key]), read_entries(path), Counter() if warnings is None else warnings)
 
 
-def to_document(key: str, text: str, entries: Iterable[Entry], warnings: Counter[str]) -> Document:
+def to_document(key: str, text: str, entries: Iterable[I2b2Entry], warnings: Counter[str]) -> Document:
     """Put entries on their note, trusting offsets over quoted text. Each entry stays a record of its own."""
     grid = TokenGrid(text)
     medications, entities, links = [], [], []

@@ -26,7 +26,7 @@ _FIELD = re.compile(r'([a-z]+)="(.*)"((?:[\s,]*+\d{1,9}+:\d{1,9}+)*+)[\s,|]*+')
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class I2b2Entry:
     """One line: the parts and the quoted text of each field that it names. `place` is its file and line."""
 
     parts: dict[str, tuple[Part, ...]]
@@ -66,12 +66,12 @@ class TokenGrid:
         return line, token - self._line_starts[line - 1]
 
 
-def read_entries(path: Path) -> list[Entry]:
+def read_entries(path: Path) -> list[I2b2Entry]:
     """Read a file of entries, as untidy as the release's are."""
     return parse_entries(read_lines(path))
 
 
-def parse_entries(lines: Iterable[tuple[str, str]]) -> list[Entry]:
+def parse_entries(lines: Iterable[tuple[str, str]]) -> list[I2b2Entry]:
     """Parse (place, line) pairs, skipping blank lines."""
     return [_parse(place, line.strip()) for place, line in lines if line.strip()]
 
@@ -104,8 +104,8 @@ def _entry_files(folder: Path) -> Iterator[tuple[str, Path]]:
             yield digits[0], path
 
 
-def _parse(place: str, line: str) -> Entry:
-    entry = Entry({}, {}, place)
+def _parse(place: str, line: str) -> I2b2Entry:
+    entry = I2b2Entry({}, {}, place)
     for number, written in enumerate(_BETWEEN_FIELDS.split(line), start=1):
         field = _FIELD.fullmatch(written)
         positions = [(int(a), int(b)) for a, b in re.findall(r"(\d+):(\d+)", field[3])] if field else []

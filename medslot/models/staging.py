@@ -15,7 +15,7 @@ _UNFINISHED = ".unfinished"
 _LISTING = ".files"
 
 
-class Stage(NamedTuple):
+class StagingArea(NamedTuple):
     """Where a run keeps its state, and where it writes its result."""
 
     checkpoints: Path
@@ -23,13 +23,13 @@ class Stage(NamedTuple):
 
 
 @contextmanager
-def staging(out: Path, fingerprint: str, last: str, force: bool) -> Iterator[Stage]:
+def staging(out: Path, fingerprint: str, last: str, force: bool) -> Iterator[StagingArea]:
     """Yield a stage whose result moves into `out` when the block ends well, the file named `last` after all others.
 
     The checkpoints of an interrupted run are kept if it had the same `fingerprint` of settings and data.
     """
     work = out / _UNFINISHED
-    stage = Stage(work / "checkpoints", work / "result")
+    stage = StagingArea(work / "checkpoints", work / "result")
     if is_one_of_several() and not process_group().is_main_process:
         yield from _follow(stage, work / f"process-{process_group().process_index}")
         return
@@ -59,10 +59,10 @@ def staging(out: Path, fingerprint: str, last: str, force: bool) -> Iterator[Sta
     shutil.rmtree(work)
 
 
-def _follow(main: Stage, work: Path) -> Iterator[Stage]:
+def _follow(main: StagingArea, work: Path) -> Iterator[StagingArea]:
     """Give a further process a copy of the main one's checkpoints. What it logs and writes is a duplicate."""
     logging.getLogger("medslot").setLevel(logging.ERROR)
-    stage = Stage(work / "checkpoints", work / "result")
+    stage = StagingArea(work / "checkpoints", work / "result")
     _meet()
     shutil.rmtree(work, ignore_errors=True)
     if main.checkpoints.exists():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from medslot.clinical import assembly
+from medslot.clinical.assembly import Mention, assemble
 from medslot.clinical.concepts import ConceptLinker
 from medslot.clinical.regimens import read_medication
 from medslot.document import NAME, Action, Document, Entity, Role, Span, Status, When
@@ -25,8 +25,8 @@ class Attribute(Body):
     role: Role | None = None
 
 
-class Mention(Body):
-    """`start` and `end` are the name's."""
+class Card(Body):
+    """A mention as the page shows it and sends it back. `start` and `end` are the name's."""
 
     start: int
     end: int
@@ -38,7 +38,7 @@ class Mention(Body):
     attributes: list[Attribute]
 
 
-def mentions_of(document: Document) -> list[Mention]:
+def mentions_of(document: Document) -> list[Card]:
     """Return a document's medications, each with its spans and those that only a relation gives it."""
     document = document.with_entities()
     linked: dict[int, list[tuple[str, Entity | Span]]] = {}
@@ -59,7 +59,7 @@ def mentions_of(document: Document) -> list[Mention]:
             and not any(step.as_needed for step in read_medication(m, document.text, taken))
         )
         mentions.append(
-            Mention(
+            Card(
                 start=m.name.start,
                 end=m.name.end,
                 status=m.status or "active",
@@ -72,7 +72,7 @@ def mentions_of(document: Document) -> list[Mention]:
     return mentions
 
 
-def corrected(note: Document, mentions: Sequence[Mention], predicted: Sequence[Mention] = ()) -> Document:
+def corrected(note: Document, mentions: Sequence[Card], predicted: Sequence[Card] = ()) -> Document:
     """Return the note with these mentions as its entities, relations and medications, and its steps read again."""
     text, mentions = note.text, sorted(mentions, key=_place)
     if len(set(map(_place, mentions))) < len(mentions):
@@ -84,13 +84,13 @@ def corrected(note: Document, mentions: Sequence[Mention], predicted: Sequence[M
             raise FormatError(f"The span {start}-{end} is empty or outside the note. Select some words.")
         return entities.setdefault((label, start, end), Entity(label, start, end, text[start:end], role=role))
 
-    def judged(m: Mention) -> assembly.Mention:
+    def judged(m: Card) -> Mention:
         own = dict.fromkeys(entity(a.label, a.start, a.end, a.role) for a in sorted(m.attributes, key=_place))
         links = [(attribute, _CERTAIN) for attribute in own]
         name = entity(NAME, *_place(m))
-        return assembly.Mention(name, links, m.status, m.when, m.action, _CERTAIN, m.as_needed, True)
+        return Mention(name, links, m.status, m.when, m.action, _CERTAIN, m.as_needed, True)
 
-    document = ConceptLinker().link_document(assembly.assemble(note, list(map(judged, mentions))))
+    document = ConceptLinker().link_document(assemble(note, list(map(judged, mentions))))
     _pass_over_removed(document, mentions, predicted)
     meta = {key: value for key, value in note.meta.items() if key not in (AS_NEEDED, "unplaced")}
     if implied := [mention.start for mention in mentions if mention.as_needed]:
@@ -98,7 +98,7 @@ def corrected(note: Document, mentions: Sequence[Mention], predicted: Sequence[M
     return replace(document, meta=meta, patient=note.patient, date=note.date)
 
 
-def _pass_over_removed(document: Document, mentions: Sequence[Mention], predicted: Sequence[Mention]) -> None:
+def _pass_over_removed(document: Document, mentions: Sequence[Card], predicted: Sequence[Card]) -> None:
     """A direction is also read from the words beside its spans, which would bring back a dose that was removed."""
     kept = [(entity.start, entity.end) for entity in document.entities]
     marked = (_place(attribute) for mention in predicted for attribute in mention.attributes)
@@ -108,5 +108,5 @@ def _pass_over_removed(document: Document, mentions: Sequence[Mention], predicte
             medication.steps = read_medication(medication, document.text, taken, mention.as_needed)
 
 
-def _place(span: Mention | Attribute) -> tuple[int, int]:
+def _place(span: Card | Attribute) -> tuple[int, int]:
     return span.start, span.end

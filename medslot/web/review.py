@@ -17,10 +17,10 @@ from medslot.formats.wording import describe_note, describe_regimen
 from medslot.pipeline.records_stream import needs_model, stream_records
 from medslot.pipeline.unique_ids import with_unique_ids
 from medslot.semisup.review_order import random_notes
-from medslot.web.corrections import Mention
+from medslot.web.corrections import Card
 from medslot.web.differences import Orders, differences
 from medslot.web.server import Body, create_app, local_names
-from medslot.web.session import Item, Session
+from medslot.web.session import QueuedNote, Session
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ _FILES = {
 
 class Change(Body):
     revision: str
-    mentions: list[Mention]
+    mentions: list[Card]
     accepted: bool
 
 
@@ -58,7 +58,7 @@ def review_app(session: Session, token: str, orders: Mapping[str, Orders]) -> Fa
     app = create_app(token=token, public=_FILES, hosts=local_names(), max_bytes=MAX_NOTE_BYTES, title="medslot review")
     revisions = [token_hex(4) for _ in session.items]
 
-    def item_at(index: int) -> Item:
+    def item_at(index: int) -> QueuedNote:
         if not 0 <= index < len(session.items):
             raise HTTPException(404, "There is no such note.")
         return session.items[index]

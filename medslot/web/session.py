@@ -13,7 +13,7 @@ from medslot.files import write_text
 from medslot.formats.jsonl import format_document, read_documents
 from medslot.formats.reading import shown_id
 from medslot.semisup.review_order import Estimate, Pick, count_right, estimate_accuracy
-from medslot.web.corrections import Mention, corrected, mentions_of
+from medslot.web.corrections import Card, corrected, mentions_of
 from medslot.web.server import Body
 
 REVIEW = "review"
@@ -26,17 +26,17 @@ class _Trail(Body):
 
     accepted: bool
     random: bool
-    predicted: list[Mention]
+    predicted: list[Card]
 
 
 @dataclass(frozen=True)
-class Item:
+class QueuedNote:
     """One state of a note. `doubts` are the places of the spans that the model was unsure of."""
 
     note: Document
     is_random: bool
-    predicted: list[Mention]
-    mentions: list[Mention]
+    predicted: list[Card]
+    mentions: list[Card]
     is_accepted: bool = False
     doubts: list[tuple[int, int]] = field(default_factory=list)
 
@@ -77,13 +77,13 @@ class Session:
             note = pick.document
             if note.id not in texts:
                 mentions = mentions_of(note)
-                self.items.append(Item(note, pick.is_random, mentions, mentions, doubts=_doubts(note)))
+                self.items.append(QueuedNote(note, pick.is_random, mentions, mentions, doubts=_doubts(note)))
             elif texts[note.id] != note.text:
                 raise OutputError(
                     f"{self.out} holds another text for the note {shown_id(note.id)}. Choose another --out."
                 )
 
-    def change(self, index: int, mentions: Sequence[Mention], *, is_accepted: bool) -> None:
+    def change(self, index: int, mentions: Sequence[Card], *, is_accepted: bool) -> None:
         """Write a note's new state. If that fails, the old one stands."""
         item = self.items[index]
         items = self.items.copy()
@@ -110,7 +110,7 @@ class Session:
             )
         return words
 
-    def _write(self, items: Iterable[Item]) -> None:
+    def _write(self, items: Iterable[QueuedNote]) -> None:
         if self._current_stamp() not in (self._stamp, None):
             raise OutputError(f"Something else has changed {self.out}. Stop this review, and start it again.")
         try:
@@ -123,12 +123,12 @@ class Session:
         stat = self.out.stat() if self.out.exists() else None
         return stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size)
 
-    def _restored(self, document: Document) -> Item:
+    def _restored(self, document: Document) -> QueuedNote:
         try:
             trail = _Trail.model_validate(document.meta.get(REVIEW))
         except ValidationError:
             raise OutputError(f"{self.out} exists, and no review wrote it. Choose another --out.") from None
-        return Item(document, trail.random, trail.predicted, mentions_of(document), trail.accepted)
+        return QueuedNote(document, trail.random, trail.predicted, mentions_of(document), trail.accepted)
 
 
 def _doubts(note: Document) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 
 from medslot.preprocessing.corpora import fetch
-from medslot.preprocessing.corpora.fetch import Download, Source, catalogue
+from medslot.preprocessing.corpora.fetch import CatalogueEntry, Download, catalogue
 
 SENTENCE = b'{"id": "1", "context": "No drug.", "annotations": []}\n'
 PHEE_FILES = ("train.json", "dev.json", "test.json")
@@ -29,7 +29,7 @@ def served(tmp_path, monkeypatch):
 @pytest.fixture
 def small_phee(served, monkeypatch):
     checksum = f"sha256:{hashlib.sha256(SENTENCE).hexdigest()}"
-    source = Source("Invented.", tuple(Download(name, "", checksum) for name in PHEE_FILES))
+    source = CatalogueEntry("Invented.", tuple(Download(name, "", checksum) for name in PHEE_FILES))
     monkeypatch.setattr(fetch, "catalogue", lambda: {"phee": source})
     for name in PHEE_FILES:
         (served / name).write_bytes(SENTENCE)

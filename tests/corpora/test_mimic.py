@@ -2,7 +2,7 @@ import pytest
 
 from medslot.document import Slot
 from medslot.preprocessing.corpora.mimic.matching import Summary
-from medslot.preprocessing.corpora.mimic.tables import Order
+from medslot.preprocessing.corpora.mimic.tables import Prescription
 
 ROWS = "SUBJECT_ID,HADM_ID,DRUG_TYPE,DRUG,DOSE_VAL_RX,DOSE_UNIT_RX,ROUTE\n"
 NOTES = "SUBJECT_ID,HADM_ID,CATEGORY,ISERROR,TEXT\n"
@@ -25,7 +25,7 @@ def summary(patient, *lines):
     ],
 )
 def test_the_earliest_line_with_most_points_wins(lines, best, points):
-    order = Order("Senna (Bulk)", "5", "mg", "PO/NG", prod_strength="5mg Tablet", form_unit_disp="TAB")
+    order = Prescription("Senna (Bulk)", "5", "mg", "PO/NG", prod_strength="5mg Tablet", form_unit_disp="TAB")
     assert Summary(["\n".join(lines)]).best_line(order) == (lines[best], points)
 
 

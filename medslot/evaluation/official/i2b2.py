@@ -13,7 +13,7 @@ from medslot.formats.i2b2 import format_entries
 from medslot.formats.i2b2_entries import (
     FIELDS,
     NOTES,
-    Entry,
+    I2b2Entry,
     TokenGrid,
     entry_files,
     note_files,
@@ -52,7 +52,7 @@ def _read_side(path: Path) -> dict[str, Path | Document]:
     return dict(entry_files(path))
 
 
-def _entries(source: Path | Document) -> list[Entry]:
+def _entries(source: Path | Document) -> list[I2b2Entry]:
     if isinstance(source, Path):
         return read_entries(source)
     return parse_entries((f"document {source.id}", line) for line in format_entries(source).split("\n"))
@@ -77,7 +77,7 @@ def _read_notes(
     return texts
 
 
-def _token_sets(entries: Iterable[Entry], grid: TokenGrid) -> list[TokenSets]:
+def _token_sets(entries: Iterable[I2b2Entry], grid: TokenGrid) -> list[TokenSets]:
     """Entries that name the same fields at the same offsets, as written, count once."""
     distinct = {frozenset(entry.parts.items()): entry for entry in entries}
     for entry in distinct.values():

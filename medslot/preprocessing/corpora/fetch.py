@@ -34,7 +34,7 @@ class Download:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class CatalogueEntry:
     """Something to fetch. `terms` gives its credit and licence."""
 
     terms: str
@@ -42,11 +42,11 @@ class Source:
 
 
 @cache
-def catalogue() -> dict[str, Source]:
+def catalogue() -> dict[str, CatalogueEntry]:
     """Return all that can be fetched, by name."""
     entries = yaml.safe_load(files(__package__).joinpath("catalogue.yaml").read_bytes())
     return {
-        name: Source(
+        name: CatalogueEntry(
             entry["terms"],
             tuple(
                 Download(entry.get("save_as") or unquote(file).rpartition("/")[2], base + file, checksum)

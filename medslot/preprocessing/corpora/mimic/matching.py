@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from medslot.preprocessing.corpora.mimic.tables import Order
+from medslot.preprocessing.corpora.mimic.tables import Prescription
 from medslot.preprocessing.tokens import TOKEN
 
 # A list number or a redacted date must not pass for a dose.
@@ -31,7 +31,7 @@ _SYNONYMS = {
 }
 
 
-class Match(NamedTuple):
+class ScoredLine(NamedTuple):
     """A line as it was written, with one point for the drug and one each for dose, unit, strength, form and route."""
 
     line: str
@@ -49,14 +49,14 @@ class Summary:
                 self._numbers.setdefault(word, []).append(number)
         self._phrases: dict[int, str] = {}
 
-    def best_line(self, order: Order) -> Match | None:
+    def best_line(self, order: Prescription) -> ScoredLine | None:
         """Return the line with most points among those that name the drug; the earliest wins a tie."""
         names, features = _sought(order)
         best = None
         for number in sorted({number for name in names for number in self._naming(name)}):
             points = 1 + sum(any(form in self._phrase(number) for form in forms) for forms in features)
             if not best or points > best.points:
-                best = Match(self._lines[number], points)
+                best = ScoredLine(self._lines[number], points)
         return best
 
     def _naming(self, name: str) -> list[int]:
@@ -86,7 +86,7 @@ def _phrase(text: str) -> str:
 
 
 @lru_cache(maxsize=2**16)
-def _sought(order: Order) -> tuple[set[str], list[set[str]]]:
+def _sought(order: Prescription) -> tuple[set[str], list[set[str]]]:
     """Return the ways to write the drug's name, and the ways to write each feature that earns a point."""
     names = [_BRACKETED.sub(" ", name) for name in (order.drug, order.drug_name_generic, order.drug_name_poe)]
     strength = " ".join(words_of(order.prod_strength)[:2])

@@ -9,7 +9,7 @@ from medslot.document import NAME, Document, Slot
 from medslot.errors import FormatError
 from medslot.preprocessing.corpora.corpus import Corpus, split_by_share, stable_hash
 from medslot.preprocessing.corpora.mimic.matching import Summary, words_of
-from medslot.preprocessing.corpora.mimic.tables import Admission, Order, find_tables, read_admissions
+from medslot.preprocessing.corpora.mimic.tables import Admission, Prescription, find_tables, read_admissions
 
 Slots = tuple[Slot, ...]
 
@@ -101,7 +101,7 @@ def _pairs(admissions: Iterable[Admission], counts: Counter[str]) -> Iterator[Do
 
 
 @lru_cache(maxsize=2**16)
-def _slots(order: Order) -> Slots:
+def _slots(order: Prescription) -> Slots:
     # A length in doses or hours says how long the order is valid, not how long the course is.
     is_course = order.duration and order.duration_interval.lower() in ("days", "weeks", "months")
     values = {

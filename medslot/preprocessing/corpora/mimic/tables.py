@@ -19,7 +19,7 @@ _DIALECT = """header = true, quote = '"', escape = '"', skip = 0, comment = ''""
 _ADMISSION = ("subject_id", "hadm_id")
 
 
-class Order(NamedTuple):
+class Prescription(NamedTuple):
     """A prescription row, under the tables' own column names. What a table lacks is empty."""
 
     drug: str
@@ -36,7 +36,7 @@ class Order(NamedTuple):
     duration_interval: str = ""
 
 
-_PRESCRIPTION, _PHARMACY = Order._fields[:-3], Order._fields[-3:]
+_PRESCRIPTION, _PHARMACY = Prescription._fields[:-3], Prescription._fields[-3:]
 
 
 @dataclass(slots=True)
@@ -46,7 +46,7 @@ class Admission:
     patient: str
     id: str
     summaries: list[str] = field(default_factory=list)
-    orders: list[Order] = field(default_factory=list)
+    orders: list[Prescription] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,7 @@ def read_admissions(tables: Tables) -> Iterator[Admission]:
             _load_orders(database, tables)
             _load_summaries(database, tables.notes)
             database.execute(f"""
-                SELECT subject_id, hadm_id, text, {", ".join(Order._fields)}
+                SELECT subject_id, hadm_id, text, {", ".join(Prescription._fields)}
                 FROM (FROM orders UNION ALL BY NAME SELECT *, rowid AS position FROM summaries)
                 ORDER BY subject_id, hadm_id, position""")
             rows = (row for batch in iter(lambda: database.fetchmany(_BATCH_ROWS), []) for row in batch)
@@ -92,7 +92,7 @@ def read_admissions(tables: Tables) -> Iterator[Admission]:
                 admission = Admission(*key)
                 for _, _, text, *values in group:
                     if text is None:
-                        admission.orders.append(Order(*(value or "" for value in values)))
+                        admission.orders.append(Prescription(*(value or "" for value in values)))
                     else:
                         admission.summaries.append(text)
                 yield admission
