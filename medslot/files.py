@@ -36,10 +36,10 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def checksum(path: Path) -> str:
-    """Return a file's SHA-256, in hexadecimal."""
+def checksum(path: Path, algorithm: str = "sha256") -> str:
+    """Return a file's digest, in hexadecimal."""
     with path.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
+        return hashlib.file_digest(content, lambda: hashlib.new(algorithm, usedforsecurity=False)).hexdigest()
 
 
 def write_text(path: Path, text: str) -> None:

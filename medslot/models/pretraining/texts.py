@@ -7,8 +7,7 @@ from medslot.errors import FormatError
 from medslot.formats.notes import NoteSource
 from medslot.formats.reading import Failure, ReadOptions
 from medslot.models.data import TrainingData, read_training_data
-
-_DATA_FILES = ("train", "dev", "test", "unpaired_text", "unpaired_slots", "pairs")
+from medslot.preprocessing.corpora.corpus import DATA_FILES
 
 
 class Texts(NamedTuple):
@@ -23,7 +22,7 @@ def texts_of(data: TrainingData) -> list[str]:
 
 def read_texts(path: Path) -> Texts:
     """Read a data folder, never its test file, or else notes in any form that `extract` takes."""
-    if any((path / f"{name}.jsonl").exists() for name in _DATA_FILES):
+    if any((path / f"{name}.jsonl").exists() for name in DATA_FILES):
         data = read_training_data(path)
         texts = Texts(texts_of(data), _distinct([document.text for document in data.dev]))
     else:

@@ -1,6 +1,5 @@
 """Download open corpora and terminologies into the user's cache, checked against known checksums."""
 
-import hashlib
 import logging
 import os
 import shutil
@@ -18,6 +17,7 @@ from urllib.request import urlopen
 import yaml
 
 from medslot.errors import ConfigError, FormatError, suggest
+from medslot.files import checksum
 
 logger = logging.getLogger(__name__)
 
@@ -49,9 +49,9 @@ def catalogue() -> dict[str, CatalogueEntry]:
         name: CatalogueEntry(
             entry["terms"],
             tuple(
-                Download(entry.get("save_as") or unquote(file).rpartition("/")[2], base + file, checksum)
+                Download(entry.get("save_as") or unquote(file).rpartition("/")[2], base + file, digest)
                 for base, listed in entry["files"].items()
-                for file, checksum in listed.items()
+                for file, digest in listed.items()
             ),
         )
         for name, entry in entries.items()
@@ -115,7 +115,7 @@ def _download(url: str, path: Path, download: Download) -> None:
             "Try again; if it still differs, the file has changed at its source."
         )
     if not download.checksum:
-        logger.info("No checksum is published for %s. Its SHA-256 is %s", download.name, _digest(path, "sha256"))
+        logger.info("No checksum is published for %s. Its SHA-256 is %s", download.name, checksum(path))
     if path.suffix == ".zip":
         _unpack(path, url)
 
@@ -133,9 +133,4 @@ def _is_intact(path: Path, download: Download) -> bool:
     if not path.is_file() or not download.checksum:
         return path.is_file()
     algorithm, _, digits = download.checksum.partition(":")
-    return _digest(path, algorithm) == digits
-
-
-def _digest(path: Path, algorithm: str) -> str:
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, lambda: hashlib.new(algorithm, usedforsecurity=False)).hexdigest()
+    return checksum(path, algorithm) == digits
