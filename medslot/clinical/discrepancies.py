@@ -16,9 +16,6 @@ from medslot.formats.orders import Order
 Kind = Literal["allergy", "stopped_but_ordered", "other_dose", "table_only", "note_only"]
 KINDS: tuple[Kind, ...] = ("allergy", "stopped_but_ordered", "other_dose", "table_only", "note_only")
 
-# Marks the cream or drops of a drug that the note also has in another form.
-_LOCAL = frozenset([""])
-
 
 @dataclass(frozen=True, slots=True)
 class Discrepancy:
@@ -38,7 +35,7 @@ def find_discrepancies(entries: Sequence[Entry], orders: Sequence[Order], date: 
     for entry in entries:
         if not is_class(entry.concept):
             drug = identity(entry.name, entry.concept)
-            drugs[drug | _LOCAL if drug in drugs and is_local(entry.site) else drug] = entry
+            drugs[_at(entry.site, drug) if drug in drugs else drug] = entry
     by_drug: dict[Identity, list[Order]] = {}
     for order in orders:
         by_drug.setdefault(drug_of(order, drugs), []).append(order)
@@ -69,12 +66,17 @@ def drug_of(order: Order, drugs: dict[Identity, Entry]) -> Identity:
     """An order for insulin glargine is the note's plain "insulin", and the other way round."""
     concept = order_concept(order)
     drug = identity(order_name(order), concept)
-    if drug | _LOCAL in drugs and is_local(site_of(order.drug, order_steps(order))):
-        return drug | _LOCAL
     if drug in drugs:
-        return drug
+        has_several = any(key > drug and is_local(entry.site) for key, entry in drugs.items())
+        sited = _at(site_of(order.drug, order_steps(order)), drug) if has_several else drug
+        return sited if sited in drugs else drug
     kin = [key for key, e in drugs.items() if is_kind_of(drug, concept, key) or is_kind_of(key, e.concept, drug)]
     return kin[0] if len(kin) == 1 else drug
+
+
+def _at(site: str | None, drug: Identity) -> Identity:
+    """Mark the cream, drops or spray of a drug that the note also has in another form."""
+    return drug | {f"({site})"} if is_local(site) else drug
 
 
 def _names(drug: Identity, concept: Concept | None) -> frozenset[str]:

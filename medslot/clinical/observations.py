@@ -10,7 +10,6 @@ from medslot.clinical.periods import period
 from medslot.clinical.prescriptions import DISAGREE, UNSTATED
 from medslot.clinical.reconciliation import Entry, reconcile
 from medslot.clinical.same_drug import identity, is_class, name_of
-from medslot.clinical.sites import is_local
 from medslot.document import Document, Medication, Span, Step
 from medslot.era import Quote
 
@@ -64,7 +63,7 @@ def observe(document: Document, date: str) -> list[Observation]:
 def _refers_back(kind: Entry, entries: Sequence[Entry]) -> bool:
     """Tell whether a class is stopped or resumed, and the note does not say which of its drugs had been taken."""
     is_resumed = bool(kind.after and not kind.after.steps and kind.deciding.when == "plan" and kind.deciding.action)
-    if is_local(kind.site) or not (kind.is_ended_here or is_resumed):
+    if not (kind.is_ended_here or is_resumed):
         return False
     members = (entry for entry in entries if entry is not kind and entry.is_of(kind))
     return all(kind.is_ended_here and entry.change in ("started", "allergy") for entry in members)

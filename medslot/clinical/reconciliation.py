@@ -16,7 +16,7 @@ from medslot.clinical.same_drug import (
     name_of,
     narrowest_concept,
 )
-from medslot.clinical.sites import by_site, is_local
+from medslot.clinical.sites import by_site, may_mean
 from medslot.directions import read_direction
 from medslot.document import WHENS, Concept, Document, Medication, Span, Step
 
@@ -48,7 +48,8 @@ class Entry:
 
     def is_of(self, kind: "Entry") -> bool:
         """Tell whether the name of a class may stand for this drug."""
-        return not is_local(self.site) and any(is_used_as(one, name_of(kind.concept)) for one in self.ingredients)
+        is_there = may_mean(kind.site, self.site)
+        return is_there and any(is_used_as(one, name_of(kind.concept)) for one in self.ingredients)
 
     @property
     def is_ended_here(self) -> bool:

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+import medslot
 from medslot.clinical.cohorts import Cohort
 from medslot.clinical.discrepancies import find_discrepancies
 from medslot.clinical.reconciliation import reconcile
@@ -71,6 +72,55 @@ def test_stopping_an_ointment_leaves_the_capsules_and_their_order():
     assert [(one.kind, one.order.place) for one in found] == [("stopped_but_ordered", "2")]
 
 
+@pytest.mark.parametrize(
+    ("kept", "stopped"),
+    [
+        ("[Flovent|active current] [2 puffs|do] [bid|f]", "[Flonase|*]"),
+        ("[Nasonex|active current]", "[mometasone|*] inhaler"),
+        ("[budesonide|active current] [0.5 mg|do] [nebulized|mo]", "[budesonide|*] [orally|mo]"),
+        ("[ipratropium|active current] [2 puffs|do] [inhaled|mo]", "[ipratropium|*] nasal spray"),
+        ("[ciprofloxacin|active current] ear drops", "[ciprofloxacin|*] eye drops"),
+        ("[triamcinolone|active current] cream", "[Nasacort|*]"),
+    ],
+)
+def test_stopping_a_drug_at_one_site_leaves_it_at_another(kept, stopped):
+    first, second = (
+        f"{kept}. {stopped.replace('*', 'active current')}.",
+        f"Stop {stopped.replace('*', 'stopped plan')}.",
+    )
+    changes = {entry.mentions[0].name.start == 0: entry.change for entry in reconcile(note("n", None, first + second))}
+    assert changes == {True: "continued", False: "stopped"}
+    assert sorted(reason for _, reason in ends(f"01-05 {first}", f"03-01 {second}")) == ["last_note", "stopped"]
+
+
+@pytest.mark.parametrize("gap", [" ", "\n03-01 "])
+def test_a_class_at_a_site_means_the_drug_there(gap):
+    history = (
+        f"01-05 [prednisone|active current]. [Flovent|active current].{gap}Stop the [steroid|stopped plan] inhaler."
+    )
+    assert ends(*history.split("\n")) == [("fluticasone (inhaled)", "stopped"), ("prednisone", "last_note")]
+
+
+def test_two_names_of_one_prescription_share_their_site():
+    text = "Medications:\nfluticasone (Flonase) 2 sprays daily\nfluticasone (Flovent) 2 puffs bid"
+    assert [(entry.site, len(entry.mentions)) for entry in medslot.reconcile(text).drugs] == [
+        ("nasal", 2),
+        ("inhaled", 2),
+    ]
+
+
+def test_an_order_goes_with_the_product_of_its_site():
+    entries = reconcile(note("n", None, "[Flovent|active current]. Stop [Flonase|stopped plan]."))
+    found = find_discrepancies(entries, [Order("1", "fluticasone inhaler"), Order("2", "fluticasone nasal")], None)
+    assert [(one.kind, one.order.place) for one in found] == [("stopped_but_ordered", "2")]
+
+
+def test_other_inhaled_drugs_and_one_product_under_two_names_stay_whole():
+    first = "01-05 [albuterol|active current] [2.5 mg|do]. [budesonide|active current] [0.5 mg|do]."
+    second = "03-01 Stop [albuterol|stopped plan] inhaler and [Pulmicort|stopped plan]."
+    assert ends(first, second) == [("albuterol", "stopped"), ("budesonide (inhaled)", "stopped")]
+
+
 def test_the_local_products_are_known_names():
     assert [name for names in read_data("local_use")["names"].values() for name in names if not lookup(name)] == []
 
@@ -88,6 +138,11 @@ def test_the_local_products_are_known_names():
         ([f"01-01 {STOP}", LIPITOR], ["last_note"]),
         (["01-05 [aspirin|active current]", "03-01 Stop [NSAIDs|stopped plan]."], ["last_note"]),
         (["01-05 [Timoptic|active current]", "03-01 Stop the [beta blocker|stopped plan]."], ["last_note"]),
+        (["01-05 [Flovent|active current]", "03-01 Stop the [steroid|stopped plan]."], ["stopped"]),
+        (
+            ["01-05 [Flovent|active current] [Flonase|active current]", "03-01 [steroid|stopped plan]"],
+            ["last_note"] * 2,
+        ),
         (["01-05 [Lantus|active current]", "03-01 Stop [insulin|stopped plan]."], ["stopped"]),
         (["01-05 [Percocet|active current]", "03-01 Stop [narcotics|stopped plan]."], ["stopped", "stopped"]),
     ],

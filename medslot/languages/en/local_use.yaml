@@ -6,6 +6,8 @@ forms:
   ophthalmic: ['eye ?(?:drops?|gtts?|ointment)', ophthalmic]
   otic: ['ear ?drops?', otic]
   vaginal: [vaginal]
+  nasal: ['(?:intra)?nasal', nose spray]
+  inhaled: [inhaler, inhaled, inhalation, HFA, 'neb(?:s|uli[sz]er)?']
   flush: ['(?:lock )?flush(?:es)?']
 
 # Brands, ingredients and first classes that are nearly always used there.
@@ -18,10 +20,19 @@ names:
     Pred Forte, Pred Mild, Quixin, Restasis, TobraDex, Tobrex, Vigamox, Zymar, besifloxacin, bromfenac, carteolol,
     difluprednate, dorzolamide, fluorometholone, levobunolol, loteprednol, nepafenac, timolol, eye drug, glaucoma drug]
   otic: [Cetraxal, Cipro HC, Ciprodex]
+  nasal: [Avamys, Beconase, Flixonase, Flonase, Nasacort, NasalCrom, Nasalide, Nasarel, Nasonex, Omnaris, Qnasl, Rhinocort,
+    Rinatec, Vancenase, Veramyst, Xhance, Zetonna]
+  inhaled: [Aerobid, Aerospan, Alvesco, ArmonAir, Arnuity, Asmanex, Azmacort, Becloforte, Beclovent, Becotide, Clenil,
+    Flixotide, Flovent, ICS, Intal, Pulmicort, Qvar, Soprobec, Vanceril]
   flush: [Hep-Lock, Hepsal, heparinized saline, heparinised saline]
 
-# A dose in one of these, with no word of a site, is for the whole body.
+# Only these come as separate treatments for the nose and the lungs. They keep their classes there.
+airway_drugs: [beclomethasone, budesonide, ciclesonide, corticosteroid, cromolyn, flunisolide, fluticasone, ipratropium,
+  mometasone, triamcinolone]
+
+# A dose in one of these, with no word of a site, is for the whole body, unless a nebuliser may take the drug.
 systemic_units: [mg, tablet, capsule]
+nebulized: [budesonide, cromolyn, ipratropium]
 # Drugs of these classes reach the whole body through the skin.
 absorbed: [addiction treatment, benzodiazepine, contraceptive, hormone, nitrate, opioid]
 
