@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from medslot.document import MEDICATION_LABELS, NAME, STATUSES, Document, Entity, Medication, Span, Step
-from medslot.formats.wording import describe_note, describe_step
+from medslot.formats.wording import any_amount, describe_note, describe_step
 
 UNCERTAIN_BELOW = 0.7
 
@@ -109,4 +109,4 @@ def _is_uncertain(span: Span | Entity) -> bool:
 
 def _is_unread(medication: Medication) -> bool:
     """Tell whether the note gives a dose that did not become a number."""
-    return bool(medication.dose) and any(step.dose_low is None for step in medication.steps or [Step()])
+    return bool(medication.dose) and not all(map(any_amount, medication.steps or [Step()]))

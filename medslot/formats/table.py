@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from medslot.document import ATTRIBUTE_LABELS, Concept, Document, Medication, Step
 from medslot.formats.rows import attribute_text
-from medslot.formats.wording import daily_total, describe_note, how_much, how_often
+from medslot.formats.wording import any_amount, describe_note, how_often
 
 _ALWAYS_SHOWN = frozenset({"name", "status", "dose", "route", "frequency"})
 # One very long value would otherwise pad every row of its note.
@@ -47,7 +47,7 @@ def _cells(medication: Medication) -> dict[str, str]:
 def _read_as(medication: Medication) -> str:
     """Return each step's dose and frequency. A question mark stands for a dose that was not read as a number."""
     unread = "?" if medication.dose else ""
-    steps = [(how_much(step) or daily_total(step) or unread, how_often(step)) for step in medication.steps or [Step()]]
+    steps = [(any_amount(step) or unread, how_often(step)) for step in medication.steps or [Step()]]
     return "; ".join(", ".join(filter(None, parts)) for parts in steps if any(parts))
 
 

@@ -55,6 +55,11 @@ def how_much(step: Step) -> str:
     return _amount(step.dose_low, step.dose_high, step.dose_unit)
 
 
+def any_amount(step: Step) -> str:
+    """Return the dose or, failing that, what else was read of the amount."""
+    return how_much(step) or rate(step) or daily_total(step)
+
+
 def daily_total(step: Step) -> str:
     """Return the dose of a day, or nothing if it is not known."""
     amount = _amount(step.daily_dose_low, step.daily_dose_high, step.dose_unit)

@@ -28,6 +28,29 @@ def test_the_table_goes_to_stdout_and_messages_to_stderr(extract, folder):
     assert "1 mention in 2 notes" in result.err
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [("fentanyl patch 50 mcg q72h", "50 mcg/hour"), ("heparin 900 units/hr", "900 unit"), ("Lasix 60 mg/day", "60 mg")],
+)
+def test_a_rate_or_a_total_is_not_shown_as_unread(extract, tmp_path, text, shown):
+    (note := tmp_path / "n.txt").write_text(f"Continue {text}.")
+    table = extract(note).out
+    assert shown in table.splitlines()[3][table.splitlines()[1].index("read as") :] and "?" not in table
+    assert "dose not read" not in extract(note, "--to", "html").out
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "cp1250", "gb18030"])
+def test_another_code_page_gives_the_right_dose_or_none(extract, tmp_path, encoding):
+    doses = {"digoxin 125 µg": 125, "bisoprolol 2·5 mg": 2.5, "morphine 5–10 mg": 5, "atenolol 50 mg, ½ tablet": 25}
+    for text, dose in doses.items():
+        (tmp_path / "n.txt").write_bytes(f"She takes {text} daily.".encode(encoding, "replace"))
+        assert {row["dose_low"] for row in rows_of(extract(tmp_path / "n.txt", "--to", "csv").out)} <= {"", str(dose)}
+
+
+def test_a_dash_for_out_is_standard_output(extract, folder):
+    assert extract(folder, "--out", "-").out == extract(folder).out != ""
+
+
 def test_offsets_count_the_note_as_read(extract, folder, tmp_path):
     extract(folder, "--out", tmp_path / "out.jsonl")
     note, empty = read_documents(tmp_path / "out.jsonl")
