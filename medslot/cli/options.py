@@ -78,8 +78,9 @@ def reads_notes(**changes: Any) -> Callable[[Callable[..., None]], Callable[...,
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**arguments: Any) -> None:
-            *names, date_order, keep, encoding = (arguments.pop(name, None) for name in _READING)
-            command(options=ReadOptions(Columns(*names, keep or ()), encoding, date_order=date_order), **arguments)
+            text, key, patient, date, date_order, keep, encoding = (arguments.pop(name, None) for name in _READING)
+            columns = Columns(text, key, patient, date, keep or ())
+            command(options=ReadOptions(columns, encoding, date_order=date_order), **arguments)
 
         own = signature(command).parameters
         group = [own["options"].replace(name=name, annotation=kind, default=None) for name, kind in shown.items()]
