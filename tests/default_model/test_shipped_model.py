@@ -1,5 +1,6 @@
 """The shipped model with all that follows it, on each kind of fault that users report of other tools."""
 
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
@@ -92,6 +93,14 @@ def test_a_dose_stays_on_its_own_line(extractor):
 def test_a_second_name_is_marked_and_dates_are_kept(extractor):
     first, second = extractor("She started Norvasc (amlodipine) 5 mg daily on 03/30/2019.").medications
     assert (first.same_as, second.same_as, first.start_date) == (None, 0, "2019-03-30")
+
+
+def test_no_score_depends_on_the_batch_the_order_or_other_threads(extractor):
+    texts = [parse(marked).text for marked in PITFALLS.values()] + ["", "Start senna 15 mg nightly.\n" * 500]
+    notes = [(str(number), text) for number, text in enumerate(texts)]
+    together = list(extractor.pipe(notes))
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(medslot.load("default"), notes[::-1])) == together[::-1]
 
 
 def test_meets_its_targets_on_the_model_labelled_notes(extractor):

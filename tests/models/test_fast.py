@@ -124,7 +124,7 @@ def test_the_export_computes_what_torch_does():
         tags, gate = network(padded, torch.tensor([len(pieces)]))
 
     reader = Reader(weights, ["name"], config)
-    stacked = np.stack([np.frombuffer(reader._vector(piece), np.float32) for piece in pieces])
+    stacked = weights.features.embed(pieces)
     assert np.allclose(reader._tagger(stacked), tags.softmax(dim=1), atol=2e-3)  # The LSTM runs in int8.
     assert np.allclose(reader._gate(stacked)[:, 0], gate.sigmoid(), atol=1e-5)
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import compress, count
 
 import numpy as np
 
@@ -14,9 +16,9 @@ _NEWTON_STEPS = 50
 def best_tags(probabilities: np.ndarray) -> list[int]:
     """Return the likeliest valid BIO sequence for probabilities (tokens, tags)."""
     tags = probabilities.argmax(axis=1).tolist()
-    for at in range(len(tags)):
+    for at in compress(count(), tags):
         # An I- tag is even, and may follow only itself or its B- tag, which is one lower.
-        if tags[at] and not tags[at] % 2 and tags[at] - (tags[at - 1] if at else 0) not in (0, 1):
+        if not tags[at] % 2 and tags[at] - (tags[at - 1] if at else 0) not in (0, 1):
             # The search is slow, and nothing changes beyond a token that is surely outside.
             start = next((token for token in range(at, 0, -1) if probabilities.item(token - 1, 0) > _SURE), 0)
             stop = next((token for token in range(at, len(tags)) if probabilities.item(token, 0) > _SURE), len(tags))
@@ -27,8 +29,8 @@ def best_tags(probabilities: np.ndarray) -> list[int]:
 def spans(probabilities: np.ndarray) -> Iterator[tuple[int, int, int, float]]:
     """Yield each span's label number, first token, last token, and the probability of its least sure decision."""
     tags = best_tags(probabilities)
-    for first, tag in enumerate(tags):
-        if tag % 2:
+    for first in compress(count(), tags):
+        if (tag := tags[first]) % 2:
             last, least = first, probabilities.item(first, tag)
             while last + 1 < len(tags) and tags[last + 1] == tag + 1:
                 last += 1
@@ -61,10 +63,15 @@ def _log_odds(probability: float) -> float:
     return math.log((probability + _TINY) / (1 - probability + _TINY))
 
 
-def _viterbi(scores: np.ndarray) -> list[int]:
-    tags = np.arange(scores.shape[1])
+@cache
+def _transitions(size: int) -> np.ndarray:
+    tags = np.arange(size)
     is_inside = (tags > 0) & (tags % 2 == 0)
-    transitions = np.where(is_inside & ~np.isin(tags - tags[:, None], (0, 1)), -np.inf, 0.0)
+    return np.where(is_inside & ~np.isin(tags - tags[:, None], (0, 1)), -np.inf, 0.0)
+
+
+def _viterbi(scores: np.ndarray) -> list[int]:
+    transitions = _transitions(scores.shape[1])
     best, pointers = scores[0] + transitions[0], []
     for row in scores[1:]:
         paths = best[:, None] + transitions

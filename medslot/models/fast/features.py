@@ -1,6 +1,9 @@
 """Text to pieces, and a piece to hashed features. A piece is a token with the white space before it."""
 
 import re
+from collections.abc import Callable
+from functools import cache
+from operator import itemgetter
 from zlib import crc32
 
 from medslot.preprocessing.tokens import TOKEN
@@ -24,6 +27,11 @@ def split_pieces(text: str) -> list[str]:
     return _PIECE.findall(text.rstrip())
 
 
+def short_keys(pieces: list[str]) -> list[str]:
+    """Return the pieces, each `shortened`."""
+    return list(map(shortened, pieces)) if max(map(len, pieces), default=0) > LONGEST_PIECE else pieces
+
+
 def shortened(piece: str) -> str:
     """Return a stand-in for a very long piece, so that the caches which are keyed on pieces stay small."""
     if len(piece) <= LONGEST_PIECE:
@@ -37,15 +45,23 @@ def shortened(piece: str) -> str:
 def features(piece: str) -> list[int]:
     """Return the hashes of a piece's word, of the gap before it, of its shape and of its character n-grams."""
     token = piece.lstrip()
-    word = token.lower().translate(_PLAIN_SIGNS)
+    word = token.lower()
+    if not word.isascii():
+        word = word.translate(_PLAIN_SIGNS).encode(errors="replace").decode()
     if len(word) > 4 and not word.isalpha():
         word = _DIGIT.sub("0", word)
     names = [f"word {word}", f"gap {gap_kind(piece[: -len(token)])}", f"shape {_shape(token)}"]
     if len(word) > 1 and word[0].isalpha():
         marked = f"<{word}>" if len(word) <= 2 * _ENDS else f"<{word[:_ENDS]}{word[-_ENDS:]}>"
-        names += [marked[start : start + size] for size in (3, 4) for start in range(len(marked) - size + 1)]
-        names += [marked[:5], marked[-5:], marked[-6:]] if len(word) > 4 else []
-    return [crc32(name.encode(errors="replace")) for name in names]
+        names += _ngrams(len(marked))(marked)
+    return list(map(crc32, map(str.encode, names)))
+
+
+@cache
+def _ngrams(length: int) -> Callable[[str], tuple[str, ...]]:
+    """Return what cuts a marked word of this length into its n-grams and, if it is long, its ends."""
+    parts = [slice(start, start + size) for size in (3, 4) for start in range(length - size + 1)]
+    return itemgetter(*parts, *([slice(5), slice(-5, None), slice(-6, None)] if length > 6 else []))
 
 
 def gap_kind(space: str) -> str:

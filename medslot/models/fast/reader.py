@@ -1,7 +1,6 @@
 """Find the spans of a text with NumPy and onnxruntime: a cheap gate on every token, the tagger only where it opens."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -9,11 +8,10 @@ import numpy as np
 from medslot.document import Entity
 from medslot.models.fast.config import FastConfig
 from medslot.models.fast.decoding import calibrated, spans
-from medslot.models.fast.features import LONGEST_PIECE, shortened, split_pieces
+from medslot.models.fast.features import short_keys, split_pieces
 from medslot.models.fast.runtime import open_graph
+from medslot.models.fast.table import cached_vectors
 from medslot.models.fast.weights import Weights
-
-_CACHED_PIECES = 50_000
 
 
 class Reader:
@@ -22,19 +20,16 @@ class Reader:
     def __init__(self, weights: Weights, labels: Sequence[str], config: FastConfig) -> None:
         self._labels, self._config, self._calibration = labels, config, weights.calibration
         self._gate, self._tagger = _graph(weights.gate), _graph(weights.tagger)
-        # As bytes: joining them is the fastest way to stack.
-        self._vector = lru_cache(_CACHED_PIECES)(lambda piece: weights.features.vector(piece).tobytes())
+        self._vectors = cached_vectors(weights.features.embed)
 
     def read(self, text: str) -> list[Entity]:
         """Return the entities of a text, in order."""
         pieces = split_pieces(text)
         if not pieces:
             return []
-        lengths = list(map(len, pieces))
-        keys = map(shortened, pieces) if max(lengths) > LONGEST_PIECE else pieces
-        vectors = np.frombuffer(b"".join(map(self._vector, keys)), np.float32).reshape(len(pieces), -1)
+        vectors = self._vectors(short_keys(pieces))
         regions = self._regions(vectors)
-        ends = list(accumulate(lengths)) if regions else []
+        ends = list(accumulate(map(len, pieces))) if regions else []
         entities = []
         for offset, stop in regions:
             for label, first, last, probability in spans(self._tag(vectors[offset:stop])):

@@ -34,7 +34,7 @@ class Window:
     """The positions that this window answers for. The rest is context."""
 
 
-@lru_cache(50_000)
+@lru_cache(4096)
 def layout_letter(piece: str) -> str:
     """Return a piece's letter."""
     token = piece.lstrip()
@@ -85,7 +85,8 @@ def windows(letters: str, hits: Sequence[int], reach: int, max_tokens: int) -> I
     for first in range(0, len(tokens), stride):
         body = tokens[max(0, first - margin) : first + stride + margin]
         carried = headings[sections.searchsorted(marks[body[0], SECTION] - _HEADINGS_CARRIED, "right") :]
-        above = np.union1d(tokens[:_TITLE_TOKENS], carried[: carried.searchsorted(body[0])])
+        after_title, before_body = carried.searchsorted([_TITLE_TOKENS, body[0]])
+        above = np.concatenate([tokens[:_TITLE_TOKENS], carried[after_title:before_body]])
         above = above[above < body[0]]
         lead = len(above) + min(first, margin)
         yield _window(np.concatenate([above, body]), marks, range(lead, lead + stride))

@@ -49,7 +49,7 @@ class RecordsModel(Model[RecordsConfig]):
         return report
 
     def predict(self, documents: Sequence[Document]) -> list[Document]:
-        return [assemble(document, self.reader.read(document.text)) for document in documents]
+        return list(map(assemble, documents, self.reader.read_all([document.text for document in documents])))
 
     def save(self, folder: Path) -> None:
         self.weights.save(folder)

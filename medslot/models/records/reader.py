@@ -1,22 +1,22 @@
 """From a note's text, through the network, to its entities, links and judged mentions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from medslot.clinical.assembly import Mention
 from medslot.document import ROLES, STATUSES, Action, Entity, Status, When
 from medslot.models.fast.decoding import calibrated, spans
-from medslot.models.fast.features import LONGEST_PIECE, shortened
 from medslot.models.records.config import RecordsConfig
 from medslot.models.records.labels import HAS_ROLE, JUDGEMENTS, LABELS, span_tables
-from medslot.models.records.layout import Window, layout_letter, windows
+from medslot.models.records.layout import Window, windows
 from medslot.models.records.weights import Calibration
-from medslot.models.records.words import read_pieces
+from medslot.models.records.words import cut
 
 _GATE_BLOCK, _GATE_MARGIN = 8192, 2
+_TOKENS_A_GROUP = 2048
 _UNCALIBRATED = (1.0, 0.0)
 _SHAPE = [*map(len, JUDGEMENTS)]
 _NO_ATTRIBUTE = np.zeros((1, 4), np.int64)
@@ -39,6 +39,27 @@ class Network(Protocol):
         """Take states, layout, names and attributes. Return probabilities: judgements, as needed, links and roles."""
 
 
+class _Note(NamedTuple):
+    number: int
+    text: str
+    pieces: list[str]
+    ends: list[int]
+
+
+class _Passage(NamedTuple):
+    note: _Note
+    window: Window
+    keys: list[str]
+
+
+class _Spans(NamedTuple):
+    """What was tagged in a window."""
+
+    places: list[tuple[int, int, int]]
+    """Each span's first token, last token and label number."""
+    entities: list[tuple[str, int, int, str, float]]
+
+
 class Reader:
     def __init__(self, network: Network, config: RecordsConfig, calibration: Calibration) -> None:
         self._network, self._config = network, config
@@ -47,26 +68,38 @@ class Reader:
 
     def read(self, text: str) -> list[Mention]:
         """Return a note's mentions, in order."""
-        pieces = read_pieces(text)
-        lengths = list(map(len, pieces))
-        keys = list(map(shortened, pieces)) if max(lengths, default=0) > LONGEST_PIECE else pieces
-        if not (hits := list(self._hits(keys))):
-            return []
-        ends = list(accumulate(lengths))
-        letters = "".join(map(layout_letter, keys))
-        mentions: list[Mention] = []
-        for window in windows(letters, hits, self._config.reach, self._config.max_tokens):
-            tokens = window.tokens.tolist()
-            tags, states = self._network.encode([keys[token] for token in tokens], window.layout)
-            found, entities = [], []
-            for label, first, last, probability in spans(tags):
-                score = calibrated(probability, self._span_scaling)
-                if score >= self._config.min_score and tokens[last] - tokens[first] == last - first:
-                    start, end = ends[tokens[first]] - len(pieces[tokens[first]].lstrip()), ends[tokens[last]]
-                    found.append((first, last, label))
-                    entities.append((LABELS[label], start, end, text[start:end], round(score, 4)))
-            mentions += self._judge(window, states, found, entities)
+        return self.read_all([text])[0]
+
+    def read_all(self, texts: Sequence[str]) -> list[list[Mention]]:
+        """Return each note's mentions.
+
+        A step is taken for a group of windows in turn, while its code and weights are in the processor's cache. The
+        network still sees each window alone: it scales its int8 inputs by their range, which a batch would change.
+        """
+        mentions: list[list[Mention]] = [[] for _ in texts]
+        for group in self._groups(texts):
+            tags, states = zip(*[self._network.encode(p.keys, p.window.layout) for p in group], strict=True)
+            found = list(map(self._spans, group, tags))
+            answers = list(map(self._ask_heads, group, states, found))
+            for passage, own, answer in zip(group, found, answers, strict=True):
+                if answer:
+                    mentions[passage.note.number] += self._judge(passage.window, own, *answer)
         return mentions
+
+    def _groups(self, texts: Sequence[str]) -> Iterator[list[_Passage]]:
+        group, length = [], 0
+        for number, text in enumerate(texts):
+            pieces, keys, letters = cut(text)
+            if not (hits := list(self._hits(keys))):
+                continue
+            note = _Note(number, text, pieces, list(accumulate(map(len, pieces))))
+            for window in windows(letters, hits, self._config.reach, self._config.max_tokens):
+                group.append(_Passage(note, window, [keys[token] for token in window.tokens.tolist()]))
+                if (length := length + len(window.tokens)) >= _TOKENS_A_GROUP:
+                    yield group
+                    group, length = [], 0
+        if group:
+            yield group
 
     def _hits(self, pieces: list[str]) -> Iterator[int]:
         """A very long note goes through the gate in blocks, to bound the memory."""
@@ -75,21 +108,30 @@ class Reader:
             gate = self._network.gate(pieces[start - lead : start + _GATE_BLOCK + _GATE_MARGIN])
             yield from ((gate[lead : lead + _GATE_BLOCK] >= self._config.gate_threshold).nonzero()[0] + start).tolist()
 
-    def _judge(
-        self,
-        window: Window,
-        states: np.ndarray,
-        found: list[tuple[int, int, int]],
-        entities: list[tuple[str, int, int, str, float]],
-    ) -> Iterator[Mention]:
-        name_table, attribute_table = span_tables(found)
-        if not len(name_table):
-            return
-        judgements, as_needed, links, roles = self._network.heads(
-            states, window.layout, name_table, attribute_table if len(attribute_table) else _NO_ATTRIBUTE
+    def _spans(self, passage: _Passage, tags: np.ndarray) -> _Spans:
+        (_, text, pieces, ends), tokens = passage.note, passage.window.tokens.tolist()
+        found = _Spans([], [])
+        for label, first, last, probability in spans(tags):
+            score = calibrated(probability, self._span_scaling)
+            if score >= self._config.min_score and tokens[last] - tokens[first] == last - first:
+                start, end = ends[tokens[first]] - len(pieces[tokens[first]].lstrip()), ends[tokens[last]]
+                found.places.append((first, last, label))
+                found.entities.append((LABELS[label], start, end, text[start:end], round(score, 4)))
+        return found
+
+    def _ask_heads(self, passage: _Passage, states: np.ndarray, found: _Spans) -> list[np.ndarray]:
+        """A window with no name gets no answer."""
+        names, attributes = span_tables(found.places)
+        if not len(names):
+            return []
+        return self._network.heads(
+            states, passage.window.layout, names, attributes if len(attributes) else _NO_ATTRIBUTE
         )
-        names = [(span[0], entity) for span, entity in zip(found, entities, strict=True) if not span[2]]
-        others = [entity for span, entity in zip(found, entities, strict=True) if span[2]]
+
+    def _judge(self, window: Window, found: _Spans, *answer: np.ndarray) -> Iterator[Mention]:
+        judgements, as_needed, links, roles = answer
+        names = [(span[0], entity) for span, entity in zip(*found, strict=True) if not span[2]]
+        others = [entity for span, entity in zip(*found, strict=True) if span[2]]
         attributes = [
             Entity(*entity, role=ROLES[role] if entity[0] in HAS_ROLE else None)
             for entity, role in zip(others, roles.argmax(axis=1).tolist(), strict=False)
@@ -108,7 +150,8 @@ class Reader:
         owned: list[list[tuple[Entity, float]]] = [[] for _ in links]
         doubted, sure = set(), self._config.min_dose_score
         best = links.max(axis=0).tolist()
-        for name, index in np.argwhere(links >= min(_LAST_RESORT_LINK, 1 - sure)).tolist():
+        names, indices = (links >= min(_LAST_RESORT_LINK, 1 - sure)).nonzero()
+        for name, index in zip(names.tolist(), indices.tolist(), strict=True):
             attribute, link = attributes[index], links.item(name, index)
             if link >= _SURE_LINK or link == best[index] >= _LAST_RESORT_LINK:
                 owned[name].append((attribute, round(link, 4)))

@@ -1,7 +1,6 @@
 """The files of a `records` model, and the network that they make without torch."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -9,7 +8,7 @@ import numpy as np
 from safetensors.numpy import load_file, save
 
 from medslot.models.fast.runtime import open_graph
-from medslot.models.fast.table import FeatureTable
+from medslot.models.fast.table import FeatureTable, cached_vectors
 from medslot.models.records.words import word_kind
 
 GRAPHS = ("gate", "encoder", "heads")
@@ -18,7 +17,6 @@ Calibration = dict[str, tuple[float, float]]
 """Platt scaling's slope and intercept, for `spans` and for `judgements`."""
 
 _FEATURES, _LAYERS = "features.safetensors", "layers.safetensors"
-_CACHED_PIECES = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +49,7 @@ class ExportedNetwork:
     def __init__(self, weights: Weights) -> None:
         self._gate, self._encoder, self._heads = (open_graph(weights.graphs[name]) for name in GRAPHS)
         features, kinds = weights.features, weights.layers["kinds.weight"].astype(np.float32)
-        # As bytes: joining them is the fastest way to stack.
-        self._vector = lru_cache(_CACHED_PIECES)(lambda p: (features.vector(p) + kinds[word_kind(p)]).tobytes())
+        self._vectors = cached_vectors(lambda pieces: features.embed(pieces) + kinds[list(map(word_kind, pieces))])
 
     def gate(self, pieces: list[str]) -> np.ndarray:
         return self._gate.run(["hits"], {"vectors": self._vectors(pieces)})[0]
@@ -63,6 +60,3 @@ class ExportedNetwork:
 
     def heads(self, *inputs: np.ndarray) -> list[np.ndarray]:
         return self._heads.run(None, dict(zip(HEAD_INPUTS, inputs, strict=True)))
-
-    def _vectors(self, pieces: list[str]) -> np.ndarray:
-        return np.frombuffer(b"".join(map(self._vector, pieces)), np.float32).reshape(len(pieces), -1)

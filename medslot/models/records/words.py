@@ -1,15 +1,20 @@
 """What the language's data knows of a note's words."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from medslot.languages.cues import heading_spellings
 from medslot.languages.drugs import entries
-from medslot.models.fast.features import split_pieces
+from medslot.models.fast.features import short_keys, split_pieces
+from medslot.models.fast.memo import Memo
 from medslot.models.records.labels import WORD_KINDS
+from medslot.models.records.layout import layout_letter
 
 _DRUG = WORD_KINDS.index("drug")
 _SHORTEST_PART = 4
+_GLUED = "+"
+# One look-up a token answers both questions.
+_letters = Memo(lambda pieces: [_GLUED if _glued_at(piece) else layout_letter(piece) for piece in pieces])
 
 
 def word_kind(piece: str) -> int:
@@ -19,13 +24,20 @@ def word_kind(piece: str) -> int:
 
 def read_pieces(text: str) -> list[str]:
     """Return a text's pieces. A heading that an export ran into a drug's name is parted from it."""
+    return cut(text)[0]
+
+
+def cut(text: str) -> tuple[list[str], list[str], str]:
+    """Return a text's pieces, the same with stand-ins for the very long ones, and their layout letters."""
     pieces = split_pieces(text)
-    if not any(map(_glued_at, pieces)):
-        return pieces
-    return [part for piece in pieces for at in [_glued_at(piece)] for part in (piece[:at], piece[at:]) if part]
+    letters = "".join(_letters(keys := short_keys(pieces)))
+    if _GLUED in letters:
+        places = (_glued_at(piece) if letter == _GLUED else 0 for piece, letter in zip(pieces, letters, strict=True))
+        pieces = [part for piece, at in zip(pieces, places, strict=True) for part in (piece[:at], piece[at:]) if part]
+        letters = "".join(map(layout_letter, keys := short_keys(pieces)))
+    return pieces, keys, letters
 
 
-@lru_cache(50_000)
 def _glued_at(piece: str) -> int:
     word = piece.lstrip()
     if heading := _heading_word().match(word):
