@@ -24,7 +24,7 @@ class Pass:
         self._pattern = re.compile("|".join(f"(?:{pattern})()" for pattern in patterns))
         self._ends = [0, *accumulate(len(re.findall(r"\((?!\?)", pattern)) + 1 for pattern in patterns)]
         self._kept = [_expand(rule.get("keep", ""), parts) for rule in rules]
-        self.matches, self.read = lru_cache(1 << 14)(self._matches), lru_cache(1 << 14)(self._phrases)
+        self.matches, self.read = lru_cache(1 << 10)(self._matches), lru_cache(1 << 10)(self._phrases)
 
     def _matches(self, kinds: str) -> list[tuple[int, int, int, Groups]]:
         """Return the matches from right to left, each with its rule and the spans of its groups within it."""
@@ -71,7 +71,7 @@ def passes(group: str, setting: str = "") -> list[Pass]:
     return [Pass(rules, GRAMMAR["parts"]) for rules in chosen]
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 12)
 def _code(word: Word) -> str:
     names = [f"{word.kind}={meaning}" for meaning in (word.joiner, word.name, f"{word.low:g}")]
     return next((_codes()[name] for name in [*names, word.kind] if name in _codes()), "?")

@@ -55,7 +55,7 @@ def identify(name: str) -> Concept | None:
     return _identify(name) if len(name) <= _LONGEST_NAME else None
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=1 << 14)
 def _identify(name: str) -> Concept | None:
     words = vocabulary().words(name)
     if _STUDY_CODE_OR_ISOMER.fullmatch(name):

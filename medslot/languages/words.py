@@ -132,14 +132,14 @@ def read_words(chunks: Sequence[str]) -> tuple[list[Word], list[int]]:
     return words, places
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def is_known(chunk: str) -> bool:
     """Tell whether every token of a chunk is in the lexicon, alone or as part of a longer spelling."""
     inner = _tables().inner
     return all(word.kind not in ("word", "suspect") or token in inner for token, word in read_chunk(chunk))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def read_chunk(chunk: str) -> tuple[tuple[str, Word], ...]:
     """Return the tokens of a run of characters between spaces, each with the word that it is by itself."""
     if chunk[0] == NAME_MARK:
