@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
@@ -38,9 +39,12 @@ def read_conll(path: Path, warnings: Counter[str] | None = None) -> Iterator[Doc
 
 def format_conll(sentences: Iterable[Iterable[Row]]) -> str:
     """Return tagged sentences as two columns with a tab between them."""
-    return "".join(
-        "".join(f"{token}\t{'_'.join(tag.split())}\n" for token, tag in sentence) + "\n" for sentence in sentences
-    )
+    return "".join(["".join([token + _line_end(tag) for token, tag in sentence]) + "\n" for sentence in sentences])
+
+
+@lru_cache
+def _line_end(tag: str) -> str:
+    return f"\t{'_'.join(tag.split())}\n"
 
 
 def _rows(lines: Iterable[tuple[str, list[str]]]) -> Iterator[Row]:

@@ -13,6 +13,7 @@ from medslot.formats.fhir_status import statement_status
 from medslot.formats.rows import is_repeat
 
 _RESOURCE_ID = re.compile(r"(?!\.+$)[A-Za-z0-9.-]{1,64}")
+_NESTED = (dict, list)
 _HL7 = "http://terminology.hl7.org/CodeSystem"
 _SYSTEMS = {
     "RxNorm": "http://www.nlm.nih.gov/research/umls/rxnorm",
@@ -31,7 +32,7 @@ def format_bundle(document: Document) -> str:
         "type": "collection",
         "entry": [_entry(medication, document, namespace) for medication in document.medications],
     }
-    return json.dumps(_pruned(bundle), ensure_ascii=False) + "\n"
+    return json.dumps(_pruned(bundle), ensure_ascii=False, check_circular=False) + "\n"
 
 
 def _entry(medication: Medication, document: Document, namespace: UUID) -> Json:
@@ -110,11 +111,10 @@ def _line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _pruned(value: Any) -> Any:
+def _pruned(value: Json | list[Any]) -> Any:
     """FHIR forbids null, and empty strings, lists and objects."""
-    if isinstance(value, dict):
-        stated = ((key, _pruned(item) if isinstance(item, (dict, list)) else item) for key, item in value.items())
-        return {key: item for key, item in stated if item or item == 0}
-    if isinstance(value, list):
-        return [kept for item in value if (kept := _pruned(item)) or kept == 0]
-    return value
+    kept = {}
+    for key, item in enumerate(value) if isinstance(value, list) else value.items():
+        if item is not None and ((item := _pruned(item) if isinstance(item, _NESTED) else item) or item == 0):
+            kept[key] = item
+    return list(kept.values()) if isinstance(value, list) else kept

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
 from operator import add
 from typing import Any
@@ -69,7 +70,7 @@ def _dosage(step: Step) -> Json:
 def _repeat(step: Step) -> Json:
     repeat = _interval(step) or _on_weekdays(step) or _frequency(step.per_day_low, step.per_day_high)
     if step.up_to and repeat:
-        repeat |= {"frequency": None, "frequencyMax": repeat.get("frequencyMax") or repeat["frequency"]}
+        repeat = repeat | {"frequency": None, "frequencyMax": repeat.get("frequencyMax") or repeat["frequency"]}
     is_named = _EVENTS.keys() >= set(step.times_of_day)
     return {
         "boundsDuration": _quantity(step.days, "day") | {"unit": "d"} if step.days else None,
@@ -98,6 +99,7 @@ def _on_weekdays(step: Step) -> Json:
     return _frequency(low, high) if low >= 1 else {}
 
 
+@lru_cache(1024)
 def _frequency(per_day_low: float | None, per_day_high: float | None) -> Json:
     """FHIR counts whole administrations in a period: 3/7 a day is 3 in 7 days."""
     if not (per_day_low and per_day_high):

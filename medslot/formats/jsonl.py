@@ -1,12 +1,10 @@
 """The document file: JSON Lines of Documents."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from difflib import get_close_matches
 from functools import cache
-from itertools import islice
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +19,8 @@ from medslot.formats.limits import MAX_META_DEPTH, is_too_deep
 from medslot.formats.reading import shown_id
 from medslot.languages.dates import parse_date
 
-_ALWAYS_IN_A_STEP = 10
+_ALWAYS_IN_A_STEP = frozenset(field.name for field in fields(Step)[:10])
+_ITEMS_A_PART = 500
 _SCALARS = (str, int, float)
 
 
@@ -78,6 +77,20 @@ def format_document(document: Document) -> str:
     return json_line(document)
 
 
+def format_in_parts(document: Document) -> Iterator[str]:
+    """Yield the same line in parts. Made whole, that of a very long list would take twice its records' memory."""
+    if len(document.entities) <= _ITEMS_A_PART:
+        yield format_document(document)
+        return
+    for number, (key, value) in enumerate(_stated(document).items()):
+        yield f'{", " if number else "{"}"{key}": '
+        if isinstance(value, list):
+            for start in range(0, len(value), _ITEMS_A_PART):
+                yield (", " if start else "[") + _ENCODER.encode(value[start : start + _ITEMS_A_PART])[1:-1]
+        yield "]" if isinstance(value, list) else _ENCODER.encode(value)
+    yield "}\n"
+
+
 def json_line(value: Any) -> str:
     """Return a line of JSON for values that may hold documents or parts of them."""
     return _ENCODER.encode(value) + "\n"
@@ -94,21 +107,22 @@ def to_plain(value: Any) -> Any:
 
 def _stated(part: Any) -> dict[str, Any]:
     """Return the fields of one part of a document. Empty ones are left out, but for ten of a step."""
+    if isinstance(part, Step):
+        return {
+            key: item
+            for key in _keys(Step)
+            if (item := getattr(part, key))
+            or key in _ALWAYS_IN_A_STEP
+            or (item is not None and item is not False and item == 0)
+        }
     if not (keys := _keys(part.__class__)):
         raise TypeError(f"{type(part).__name__} cannot be written as JSON")
-    items = zip(keys, _getter(part.__class__)(part), strict=True)
-    if isinstance(part, Step):
-        always = dict(islice(items, _ALWAYS_IN_A_STEP))
-        return always | {key: item for key, item in items if item or (item == 0 and item is not False)}
-    return {key: item for key, item in items if item is not None and (item or isinstance(item, _SCALARS))}
+    return {
+        key: item for key in keys if (item := getattr(part, key)) or (item is not None and isinstance(item, _SCALARS))
+    }
 
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_stated)
-
-
-@cache
-def _getter(kind: type) -> Callable[[Any], tuple[Any, ...]]:
-    return attrgetter(*_keys(kind))
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=_stated)
 
 
 @cache

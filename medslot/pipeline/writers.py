@@ -10,7 +10,7 @@ from medslot.document import Document
 from medslot.errors import ConfigError, suggest
 from medslot.formats import brat, fhir, html, i2b2, omop
 from medslot.formats.csv import format_row
-from medslot.formats.jsonl import format_document, json_line
+from medslot.formats.jsonl import format_in_parts, json_line
 from medslot.formats.note_files import write_note_files
 from medslot.formats.rows import MEDICATIONS, Layout, Row
 from medslot.formats.table import format_table
@@ -32,7 +32,7 @@ class Writer:
     A format that cannot be appended to has JSON lines as its records, and `pack` makes the output from them.
     """
 
-    records: Callable[[Document], list[str]]
+    records: Callable[[Document], Iterable[str]]
     header: str = ""
     footer: str = ""
     numbered: bool = False
@@ -61,6 +61,8 @@ def create_writer(name: str, layout: Layout, *, summary: bool = False) -> Writer
     if name in _NEED_MEDICATIONS and layout != MEDICATIONS:
         raise ConfigError(f"{name} holds medications, and these labels have no drug 'name'. Use jsonl, csv or brat.")
     match name:
+        case "jsonl":
+            return Writer(format_in_parts)
         case "csv":
             return Writer(partial(_csv_records, layout.rows), format_row(layout.columns))
         case "omop":
@@ -74,7 +76,6 @@ def create_writer(name: str, layout: Layout, *, summary: bool = False) -> Writer
             return Writer(partial(_one_record, html.format_note), html.format_header(), html.format_footer())
     formatters: dict[str, Callable[[Document], str]] = {
         "table": partial(_table, layout == MEDICATIONS, summary),
-        "jsonl": format_document,
         "conll": document_to_conll,
         "fhir": fhir.format_bundle,
     }

@@ -19,10 +19,12 @@ def _rows(segment: Segment) -> list[Row]:
     """Tag the tokens, first cutting any in which an entity starts or ends."""
     pieces = [piece for entity in segment.gold.entities for piece in entity.fragments or [(entity.start, entity.end)]]
     edges = {edge for piece in pieces for edge in piece}
-    tokens = [
-        part
-        for start, end in segment.tokens
-        for part in pairwise([start, *(cut for cut in range(start + 1, end) if cut in edges), end])
-    ]
+    tokens = segment.tokens
+    if inner := edges and edges.difference(*tokens):
+        tokens = [
+            part
+            for start, end in tokens
+            for part in pairwise([start, *(cut for cut in range(start + 1, end) if cut in inner), end])
+        ]
     tags = to_tags(tokens, segment.gold.entities)
     return [(segment.text[start:end], tag) for (start, end), tag in zip(tokens, tags, strict=True)]

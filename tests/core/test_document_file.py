@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from medslot.document import Concept, Document, Entity, Medication, Relation, Slot, Span, Step
 from medslot.errors import FormatError
-from medslot.formats.jsonl import format_document, parse_document, read_documents
+from medslot.formats.jsonl import format_document, format_in_parts, parse_document, read_documents
 
 
 @given(st.text(min_size=2))
@@ -22,6 +22,14 @@ def test_a_document_round_trips(text):
         {"source": "x"},
     )
     assert parse_document(format_document(document), "file:1") == document
+
+
+@pytest.mark.parametrize(("count", "is_whole"), [(500, True), (1000, False), (1001, False)])
+def test_a_long_document_is_the_same_line_in_parts(count, is_whole):
+    medications = [Medication(Span(at, at + 1, "é"), steps=[Step(max_dose=0.0)]) for at in range(count)]
+    document = Document("n", "é" * count, medications=medications, meta={"ward": [3]}, patient="p").with_entities()
+    parts = list(format_in_parts(document))
+    assert ("".join(parts), len(parts) == 1) == (format_document(document), is_whole)
 
 
 def test_medications_alone_give_entities_and_relations():
