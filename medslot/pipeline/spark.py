@@ -11,7 +11,7 @@ from medslot.errors import FormatError, needs_extra
 from medslot.formats.columns import Columns, Wanted
 from medslot.formats.dates import DateColumn, ambiguous_dates, known_order
 from medslot.formats.note_tables import table_notes
-from medslot.formats.parquet import arrow_schema, to_batch
+from medslot.formats.parquet import arrow_schema, to_batches
 from medslot.formats.reading import Note, ReadOptions, Record
 from medslot.formats.rows import Layout
 from medslot.formats.split_notes import joined
@@ -101,8 +101,8 @@ def _extract_partition(
 ) -> Iterator[pa.RecordBatch]:
     extractor = shared_extractor(*settings)
     layout = extractor.layout.keeping(columns.keep)
-    for group in batched(read(batches)):
-        yield to_batch(list(rows_with_errors(extractor.attempt(group), layout)), _schema(layout))
+    results = (result for group in batched(read(batches)) for result in extractor.attempt(group))
+    return to_batches(rows_with_errors(results, layout), _schema(layout))
 
 
 def _schema(layout: Layout) -> pa.Schema:

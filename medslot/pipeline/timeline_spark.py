@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from medslot.era import Era
 from medslot.errors import needs_extra
 from medslot.formats.columns import Columns
 from medslot.formats.era_rows import COLUMNS
-from medslot.formats.parquet import arrow_schema, to_batch
+from medslot.formats.parquet import arrow_schema, to_batch, to_batches
 from medslot.pipeline.frames import python_arguments
 from medslot.pipeline.patients import LINE_COLUMNS, eras_of, note_line
 from medslot.pipeline.records_stream import stream_records
@@ -27,7 +27,6 @@ with needs_extra("spark", "A timeline on Spark"):
     from pyspark.sql.pandas.types import from_arrow_schema
 
 _LINES, _ERAS = (arrow_schema({**columns, "error": str}) for columns in (LINE_COLUMNS, COLUMNS))
-_BATCH_ROWS = 5_000
 
 
 def patient_timelines(
@@ -77,6 +76,4 @@ def _follow(cohort: Cohort, terminology: Path | None, batches: Iterable[pa.Recor
                 for what, count in (+doubts).items():
                     yield patient, *[None] * (len(COLUMNS) - 1), f"{what}: {count:,}"
 
-    remaining = rows()
-    while batch := list(islice(remaining, _BATCH_ROWS)):
-        yield to_batch(batch, _ERAS)
+    return to_batches(rows(), _ERAS)
