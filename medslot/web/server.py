@@ -2,7 +2,8 @@
 
 import os
 import socket
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Collection
+from dataclasses import dataclass
 from ipaddress import ip_address
 from secrets import compare_digest
 
@@ -11,8 +12,10 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict
+from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from medslot.errors import ConfigError, FormatError, MedslotError, report_crash
 
@@ -34,6 +37,38 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+@dataclass(frozen=True)
+class _Guard:
+    """Plain ASGI, since `@app.middleware` takes longer over a request than the model does over a short note."""
+
+    app: ASGIApp
+    token: str | None
+    public: Collection[str]
+    max_bytes: int
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        messages = await _answer(self._refusal(Request(scope)) or self.app, scope, receive)
+        if messages[0]["status"] == 413:
+            too_long = _error(413, f"The request is over the limit of {self.max_bytes:,} bytes.")
+            messages = await _answer(too_long, scope, receive)
+        MutableHeaders(scope=messages[0]).update(_HEADERS)
+        for message in messages:
+            await send(message)
+
+    def _refusal(self, request: Request) -> Response | None:
+        origin = request.headers.get("origin")
+        if origin is not None and origin.partition("://")[2] != request.headers.get("host"):
+            return _error(403, "Requests from other sites' pages are refused.")
+        if self.token and request.scope["path"] not in self.public and not _has_token(request, self.token):
+            response = _error(401, "The token is missing or wrong. Send 'Authorization: Bearer TOKEN'.")
+            response.headers["WWW-Authenticate"] = "Bearer"
+            return response
+        return None
+
+
 def create_app(
     *, token: str | None, public: Collection[str], hosts: Collection[str] | None, max_bytes: int, title: str
 ) -> FastAPI:
@@ -48,26 +83,7 @@ def create_app(
         exception_handlers={RequestValidationError: _invalid, MedslotError: _refused},
     )
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=max_bytes)
-
-    @app.middleware("http")
-    async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-        origin = request.headers.get("origin")
-        if origin is not None and origin.partition("://")[2] != request.headers.get("host"):
-            response: Response = _error(403, "Requests from other sites' pages are refused.")
-        elif token and request.scope["path"] not in public and not _has_token(request, token):
-            response = _error(401, "The token is missing or wrong. Send 'Authorization: Bearer TOKEN'.")
-            response.headers["WWW-Authenticate"] = "Bearer"
-        else:
-            try:
-                response = await answer(request)
-            except Exception as error:  # The web server would log its message.
-                report_crash(type(error), error, error.__traceback__)
-                response = _error(500, f"{type(error).__name__} in medslot. The server's log shows where.")
-        if response.status_code == 413:
-            response = _error(413, f"The request is over the limit of {max_bytes:,} bytes.")
-        response.headers.update(_HEADERS)
-        return response
-
+    app.add_middleware(_Guard, token=token, public=public, max_bytes=max_bytes)
     if hosts:
         # A web site can point its own name at this machine, and would then count as the same origin.
         app.add_middleware(TrustedHostMiddleware, allowed_hosts=list(hosts), www_redirect=False)
@@ -106,6 +122,22 @@ def address(listener: socket.socket) -> str:
 def web_server(app: FastAPI) -> uvicorn.Server:
     """Return a server with no access log, since a client may put a note in an address."""
     return uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, ws="none", server_header=False))
+
+
+async def _answer(app: ASGIApp, scope: Scope, receive: Receive) -> list[Message]:
+    """Return all the messages of an answer, or of a 500 in its place."""
+    messages: list[Message] = []
+
+    async def keep(message: Message) -> None:
+        messages.append(message)
+
+    try:
+        await app(scope, receive, keep)
+    except Exception as error:  # The web server would log its message.
+        report_crash(type(error), error, error.__traceback__)
+        messages.clear()
+        await _error(500, f"{type(error).__name__} in medslot. The server's log shows where.")(scope, receive, keep)
+    return messages
 
 
 def _has_token(request: Request, token: str) -> bool:

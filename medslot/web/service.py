@@ -1,9 +1,11 @@
 """`extract`, `sig` and `reconcile` over HTTP. Each answer is the line that the command writes as JSONL."""
 
 import datetime
+from asyncio import get_running_loop
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.metadata import version
-from threading import Lock
 from typing import Annotated, Any, Literal
 
 from fastapi import Depends, FastAPI, Response
@@ -15,7 +17,7 @@ from medslot.directions import read_direction
 from medslot.directions.sigs import LONGEST_DIRECTION
 from medslot.document import Document, Step
 from medslot.errors import ConfigError
-from medslot.formats.jsonl import format_document, to_plain
+from medslot.formats.jsonl import format_document, json_line, to_plain
 from medslot.formats.limits import MAX_NOTE_CHARACTERS
 from medslot.formats.orders import Order
 from medslot.formats.rows import MEDICATIONS
@@ -36,6 +38,13 @@ class Note(Body):
     id: Id = "0"
     patient: Id | None = None
     date: datetime.date | None = None
+
+    def document(self) -> Document:
+        return Document(self.id, self.text, patient=self.patient, date=str(self.date) if self.date else None)
+
+
+class Notes(Body):
+    notes: list[Note] = Field(max_length=1000)
 
 
 class OrderRow(Body):
@@ -102,12 +111,11 @@ def service_app(extractor: Extractor, host: str, token: str | None, max_bytes: i
     app.version = version("medslot")
     # The guard checks the token before a body is read. This only tells OpenAPI of it.
     secured = [Depends(HTTPBearer(auto_error=False))] if token else []
-    one_at_a_time = Lock()
+    # One request at a time, and beside the event loop, so that /health answers during a long one.
+    worker = ThreadPoolExecutor(1)
 
-    def records(note: Note) -> Document:
-        document = Document(note.id, note.text, patient=note.patient, date=str(note.date) if note.date else None)
-        with one_at_a_time:
-            return extractor(document)
+    async def answer(work: Callable[[], str]) -> Response:
+        return Response(await get_running_loop().run_in_executor(worker, work), media_type=_JSON)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -115,9 +123,14 @@ def service_app(extractor: Extractor, host: str, token: str | None, max_bytes: i
         return {"status": "ok"}
 
     @app.post("/extract", response_model=Document, dependencies=secured)
-    def extract(note: Note) -> Response:
+    async def extract(note: Note) -> Response:
         """Find the medications in a note."""
-        return Response(format_document(records(note)), media_type=_JSON)
+        return await answer(lambda: format_document(extractor(note.document())))
+
+    @app.post("/extract/batch", response_model=list[Document], dependencies=secured)
+    async def extract_batch(batch: Notes) -> Response:
+        """Find the medications in many notes, in order. A note that cannot be read fails the request."""
+        return await answer(lambda: json_line(list(extractor.pipe(note.document() for note in batch.notes))))
 
     @app.post("/sig", response_model=None, responses={200: {"model": Steps}}, dependencies=secured)
     def sig(direction: Direction) -> dict[str, Any]:
@@ -126,15 +139,17 @@ def service_app(extractor: Extractor, host: str, token: str | None, max_bytes: i
         return {"id": direction.id, "text": direction.text, "steps": to_plain(steps)}
 
     @app.post("/reconcile", response_model=Lists, dependencies=secured)
-    def reconcile(note: NoteWithOrders) -> Response:
+    async def reconcile(note: NoteWithOrders) -> Response:
         """List a note's drugs, before and after, and how they differ from its orders."""
         if extractor.layout != MEDICATIONS:
             raise ConfigError("This server's model has no drug 'name' label. Start it with another --model.")
-        document = records(note)
-        if note.orders is not None:
-            orders = [Order(f"orders[{index}]", **row.model_dump()) for index, row in enumerate(note.orders)]
-            document = replace(document, meta=document.meta | {ORDERS: orders})
-        writer = lists_writer("jsonl", (), has_orders=note.orders is not None)
-        return Response("".join(writer.records(document)), media_type=_JSON)
+        return await answer(lambda: _lists(extractor(note.document()), note.orders))
 
     return app
+
+
+def _lists(document: Document, rows: list[OrderRow] | None) -> str:
+    if rows is not None:
+        orders = [Order(f"orders[{index}]", **row.model_dump()) for index, row in enumerate(rows)]
+        document = replace(document, meta=document.meta | {ORDERS: orders})
+    return "".join(lists_writer("jsonl", (), has_orders=rows is not None).records(document))

@@ -37,6 +37,19 @@ def test_an_answer_is_the_commands_own_line(client, cli, tmp_path, command, text
     assert json.loads(line)[key]
 
 
+def test_a_batch_gets_each_notes_own_answer(client):
+    notes = [{"id": "a", "text": NOTE, "date": "2024-03-01"}, {"text": "Seen today."}, {"id": 3, "text": "On senna."}]
+    alone = [client.post("/extract", json=note).json() for note in notes]
+    assert client.post("/extract/batch", json={"notes": notes}).json() == alone
+    assert [len(answer.get("medications", [])) for answer in alone] == [1, 0, 1]
+
+
+def test_a_batch_names_the_note_that_cannot_be_read(client):
+    notes = [{"text": NOTE}, {"id": "n2", "text": "%PDF-1.7 Quillfeather"}]
+    answer = client.post("/extract/batch", json={"notes": notes})
+    assert (answer.status_code, "note n2" in answer.text, "Quillfeather" in answer.text) == (422, True, False)
+
+
 def test_a_product_and_orders_are_used(client):
     answer = client.post("/sig", json={"text": "2 tabs bid", "drug": "metformin 500 mg tablets"}).json()
     assert answer["steps"][0]["daily_dose_high"] == 2000
@@ -83,7 +96,7 @@ def test_a_large_request_is_refused_whether_or_not_it_states_its_size(client):
 
 def test_openapi_describes_it_and_no_page_loads_from_elsewhere(client):
     described = client.get("/openapi.json").json()
-    assert set(described["paths"]) == {"/health", "/extract", "/sig", "/reconcile"}
+    assert set(described["paths"]) == {"/health", "/extract", "/extract/batch", "/sig", "/reconcile"}
     assert "daily_dose_low" in described["components"]["schemas"]["Step"]["properties"]
     assert [client.get(path).status_code for path in ("/docs", "/redoc")] == [404, 404]
 
