@@ -24,7 +24,7 @@ class Pass:
         self._pattern = re.compile("|".join(f"(?:{pattern})()" for pattern in patterns))
         self._ends = [0, *accumulate(len(re.findall(r"\((?!\?)", pattern)) + 1 for pattern in patterns)]
         self._kept = [_expand(rule.get("keep", ""), parts) for rule in rules]
-        self.matches, self.read = lru_cache(1 << 10)(self._matches), lru_cache(1 << 10)(self._phrases)
+        self.matches, self.read = lru_cache(1 << 9)(self._matches), lru_cache(1 << 10)(self._phrases)
 
     def _matches(self, kinds: str) -> list[tuple[int, int, int, Groups]]:
         """Return the matches from right to left, each with its rule and the spans of its groups within it."""

@@ -13,7 +13,8 @@ WORD, GAP, SHAPE, FIRST_NGRAM = range(4)
 MOST_FEATURES = 33
 LONGEST_PIECE = 64
 
-_PIECE = re.compile(rf"\s*(?:{TOKEN.pattern})")
+# The first branch is only a shortcut to the commonest kind.
+_PIECE = re.compile(rf" [A-Za-z]++(?![^\0-\x7f])|\s*(?:{TOKEN.pattern})")
 _LINE_BREAK = re.compile(r"\r\n?|[\n\f\v\x85\u2028\u2029]")
 _DIGIT = re.compile(r"\d")
 _ENDS = 7

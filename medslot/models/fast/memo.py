@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 Value = TypeVar("Value")
 
 # A few hundred notes fill both generations, so memory does not grow with the length of a run.
-_GENERATION = 16_000
+_GENERATION = 10_000
 
 
 class Memo(Generic[Value]):

@@ -47,7 +47,9 @@ class ExportedNetwork:
     """Offers what `reader.Network` asks for. Each note goes through alone, so no batch changes a result."""
 
     def __init__(self, weights: Weights) -> None:
-        self._gate, self._encoder, self._heads = (open_graph(weights.graphs[name]) for name in GRAPHS)
+        # Only the gate's input grows with the note.
+        self._gate = open_graph(weights.graphs["gate"], keeps_memory=False)
+        self._encoder, self._heads = open_graph(weights.graphs["encoder"]), open_graph(weights.graphs["heads"])
         features, kinds = weights.features, weights.layers["kinds.weight"].astype(np.float32)
         self._vectors = cached_vectors(lambda pieces: features.embed(pieces) + kinds[list(map(word_kind, pieces))])
 
