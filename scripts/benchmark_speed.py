@@ -1,14 +1,17 @@
 """Time every interface of medslot against spaCy's NER, and measure its memory.
 
     python -m spacy download en_core_web_sm
-    python scripts/benchmark_speed.py NOTES [--size 100] [--only "to csv" --only pandas]
+    python scripts/benchmark_speed.py NOTES [--size 400] [--only "to csv" --only pandas]
 
 There are four inputs: a sample of NOTES, made-up medication lists, one-line notes, and one very long note.
 Each row is a new process on one thread. It does a few other notes first, so that imports are not timed, and then each
-input once. Times are CPU seconds, with those of any process that it starts; memory is that of the largest process.
+input once. A command loads the model anew for each, so the rows in Python do too, but untimed. Nothing is subtracted:
+a run on one short note shows the fixed cost that each figure includes. Times are CPU seconds, with those of any process
+that it starts; memory is that of the largest process.
 """
 
 import csv
+import gc
 import json
 import os
 import random
@@ -24,7 +27,7 @@ from datetime import date, timedelta
 from functools import partial
 from http.client import HTTPConnection
 from importlib.metadata import version
-from itertools import count, cycle, islice
+from itertools import chain, count, cycle, islice
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -40,10 +43,14 @@ READ = ("folder", "jsonl", "parquet", "xlsx")
 WRITTEN = ("jsonl", "table", "csv", "parquet", "brat", "i2b2", "conll", "fhir", "omop", "html")
 PEER, BASELINE = "spaCy NER", "pipe"
 GROWTH = {
-    "extract, 10 × the notes": ("to jsonl", "prose", "prose-10"),
-    "timeline, 10 × the notes": ("timeline", "prose", "prose-10"),
+    "extract, 10 × the notes": ("to jsonl", "few", "many"),
+    "timeline, 10 × the notes": ("timeline", "few", "many"),
     "a list of 200 KB and of 2 MB": ("to jsonl", "200KB", "2MB"),
+    "pipe, many notes": (BASELINE, "many"),
+    "Spark, many notes": ("Spark", "many"),
 }
+FIXED = "one-note"
+BATCH_NOTES = 100
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 COLUMNS = ("id", "patient", "date", "text")
 DIRECTION_PARTS = (
@@ -54,6 +61,8 @@ DIRECTION_PARTS = (
     ("", "", "for 7 days", "x 2 weeks, then 1 tab daily", "as needed, max 6 tablets in 24 hours"),
 )
 
+Job = tuple[str, ...]
+"""A row, and the inputs that one process of it reads."""
 Work = Callable[[], object]
 Interface = Callable[[Path], Work]
 """Takes the CSV file of an input, does what is not to be timed, and returns what is."""
@@ -73,15 +82,17 @@ def make_inputs(texts: list[str], size: int) -> dict[str, list[str]]:
     def listed(lines: int) -> str:
         return "\n".join(["MEDICATIONS:", *islice(orders, lines)])
 
-    prose = list(islice(notes, 10 * size))
+    prose = list(islice(notes, 5 * size))
     notes = cycle(texts[size:] or texts)
     return {
-        "warm-up": [listed(20), *texts[-3:]],
+        "warm-up": [listed(20), "Takes metropolol.", *texts[-3:]],  # The first misspelling builds an index.
+        FIXED: ["Start senna."],
         "prose": prose[:size],
-        "lists": [listed(10) for _ in range(size // 2)],
-        "one-line": [next(sentences) if number % 2 else f"Start {next(orders)}." for number in range(5 * size)],
-        "long": ["\n\n".join(islice(notes, size))],
-        "prose-10": prose,
+        "lists": [listed(10) for _ in range(size)],
+        "one-line": [next(sentences) if number % 2 else f"Start {next(orders)}." for number in range(10 * size)],
+        "long": ["\n\n".join(islice(notes, size // 2))],
+        "few": prose[: size // 2],
+        "many": prose,
         "200KB": [listed(4_000)[:200_000]],
         "2MB": [listed(40_000)[:2_000_000]],
         "directions": list(islice(orders, 25 * size)),
@@ -125,13 +136,12 @@ def save_as(kind: str, path: Path) -> None:
         notes.to_excel(out, index=False)
 
 
-def over_texts(pipe: Callable[[list[str]], Iterator[Any]]) -> Interface:
-    return lambda path: partial(deque, pipe([note["text"] for note in read_notes(path)]), 0)
+def over_texts(load: Callable[[], Callable[[list[str]], Iterator[Any]]]) -> Interface:
+    return lambda path: partial(deque, load()([note["text"] for note in read_notes(path)]), 0)
 
 
 def over_frames(model: str, frame: Callable[[list[dict[str, str]]], Any]) -> Interface:
-    extractor = medslot.load(model)
-    return lambda path: partial(extractor.dataframe, frame(read_notes(path)))
+    return lambda path: partial(medslot.load(model).dataframe, frame(read_notes(path)))
 
 
 def command(name: str, kind: str, to: str, *options: str) -> Interface:
@@ -152,16 +162,19 @@ def spacy_ner(spacy_model: str) -> Interface:
     import spacy
 
     nlp = spacy.load(spacy_model, enable=["ner"])
-    return over_texts(nlp.pipe)
+    return over_texts(lambda: nlp.pipe)
 
 
 def spacy_component(model: str, *, tokenizer: bool) -> Interface:
     import spacy
 
-    nlp = spacy.blank("en")
-    nlp.max_length = 5_000_000
-    nlp.add_pipe("medslot", config={"model": model})
-    return over_texts(nlp.pipe if tokenizer else lambda texts: nlp.pipe(list(map(nlp.make_doc, texts))))
+    def load() -> Callable[[list[str]], Iterator[Any]]:
+        nlp = spacy.blank("en")
+        nlp.max_length = 5_000_000
+        nlp.add_pipe("medslot", config={"model": model})
+        return nlp.pipe if tokenizer else lambda texts: nlp.pipe(list(map(nlp.make_doc, texts)))
+
+    return over_texts(load)
 
 
 def spark(model: str, stack: ExitStack) -> Interface:
@@ -180,16 +193,18 @@ def spark(model: str, stack: ExitStack) -> Interface:
     return lambda path: partial(run, path)
 
 
-def serve(model: str, stack: ExitStack) -> Interface:
-    """One request a note, and the client's time counts too."""
+def serve(model: str, stack: ExitStack, *, in_batches: bool) -> Interface:
+    """The client's time counts too."""
     arguments = [sys.executable, "-m", "medslot", "serve", "--model", model, "--port", "0", "--max-bytes", "9000000"]
     server = stack.enter_context(subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True))
     stack.callback(server.terminate)
     connection = HTTPConnection(urlsplit(server.stdout.readline().strip()).netloc)
 
     def run(notes: list[dict[str, str]]) -> None:
-        for note in notes:
-            connection.request("POST", "/extract", json.dumps(note), {"Content-Type": "application/json"})
+        batches = [{"notes": notes[start : start + BATCH_NOTES]} for start in range(0, len(notes), BATCH_NOTES)]
+        path, bodies = ("/extract/batch", batches) if in_batches else ("/extract", notes)
+        for body in bodies:
+            connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json"})
             if (response := connection.getresponse()).read() and response.status != 200:
                 sys.exit(f"The server answered {response.status}.")
         connection.close()
@@ -202,7 +217,7 @@ def interfaces(model: str, spacy_model: str, stack: ExitStack) -> dict[str, Call
     chosen = ("--model", model)
     return {
         PEER: partial(spacy_ner, spacy_model),
-        BASELINE: lambda: over_texts(medslot.load(model).pipe),
+        BASELINE: lambda: over_texts(lambda: medslot.load(model).pipe),
         **{f"to {to}": partial(command, "extract", "csv", to, *chosen) for to in WRITTEN},
         **{f"from {kind}": partial(command, "extract", kind, "jsonl", *chosen) for kind in READ},
         "pandas": lambda: over_frames(model, __import__("pandas").DataFrame),
@@ -210,7 +225,8 @@ def interfaces(model: str, spacy_model: str, stack: ExitStack) -> dict[str, Call
         "spaCy component": partial(spacy_component, model, tokenizer=False),
         "spaCy component and tokenizer": partial(spacy_component, model, tokenizer=True),
         "Spark": partial(spark, model, stack),
-        "serve": partial(serve, model, stack),
+        "serve": partial(serve, model, stack, in_batches=False),
+        "serve in batches": partial(serve, model, stack, in_batches=True),
         "reconcile": partial(command, "reconcile", "csv", "csv", *chosen),
         "timeline": partial(command, "timeline", "csv", "csv", *chosen),
         "sig": partial(command, "sig", "csv", "csv"),
@@ -222,28 +238,47 @@ def cpu_seconds() -> float:
     return time.process_time() + others
 
 
+def forget_models() -> None:
+    """A real run holds one model, and starts with none of its words."""
+    if extractors := sys.modules.get("medslot.pipeline.extractor"):
+        extractors.shared_extractor.cache_clear()
+    gc.collect()
+
+
 def time_row(row: str, model: str, spacy_model: str, folder: str, *names: str) -> None:
     """Run in a process of its own, and print the seconds that it took to start and for each input."""
     with ExitStack() as stack:
         interface = interfaces(model, spacy_model, stack)[row]()
         interface(Path(folder, "warm-up.csv"))()
         seconds = {"start": cpu_seconds()}
-        for name in names:
+        forget_models()
+        for name in (FIXED, *names):
             work = interface(Path(folder, f"{name}.csv"))
             began = cpu_seconds()
             work()
             seconds[name] = cpu_seconds() - began
+            del work
+            forget_models()
     print(json.dumps({name: round(value, 3) for name, value in seconds.items()}))
 
 
-def measure(settings: list[str], rounds: int, row: str, names: list[str]) -> dict[str, Any]:
-    """Other work on the machine only ever adds time, so the least of the rounds is kept."""
-    runs = [measure_once(settings, row, names) for _ in range(rounds)]
-    seconds = {name: min(run["seconds"][name] for run in runs) for name in runs[0]["seconds"]}
-    return {"seconds": seconds, "peak_mb": max(run["peak_mb"] for run in runs)}
+def measure(settings: list[str], rounds: int, jobs: list[Job]) -> dict[Job, dict[str, Any]]:
+    """Other work on the machine only ever adds time, in spells. So the jobs take turns, and the least time is kept."""
+    runs: dict[Job, list[dict[str, Any]]] = {job: [] for job in jobs}
+    for number in range(rounds):
+        print(f"round {number + 1} of {rounds}", file=sys.stderr)
+        for job in jobs:
+            runs[job].append(measure_once(settings, *job))
+    return {
+        job: {
+            "seconds": {name: min(run["seconds"][name] for run in own) for name in own[0]["seconds"]},
+            "peak_mb": max(run["peak_mb"] for run in own),
+        }
+        for job, own in runs.items()
+    }
 
 
-def measure_once(settings: list[str], row: str, names: list[str]) -> dict[str, Any]:
+def measure_once(settings: list[str], row: str, *names: str) -> dict[str, Any]:
     arguments, peak = [sys.executable, __file__, "--row", row, *settings, *names], 0
     with (
         tempfile.TemporaryFile("w+") as log,
@@ -251,7 +286,7 @@ def measure_once(settings: list[str], row: str, names: list[str]) -> dict[str, A
     ):
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                members = [process, *process.children(True)] if row in ("Spark", "serve") else [process]
+                members = [process, *process.children(True)] if row.startswith(("Spark", "serve")) else [process]
                 peak = max(peak, *(member.memory_info().rss for member in members))
             time.sleep(0.05)
         if process.returncode:
@@ -262,10 +297,10 @@ def measure_once(settings: list[str], row: str, names: list[str]) -> dict[str, A
 
 def main(
     notes: Annotated[Path, typer.Argument(help="Any input of medslot extract.")],
-    size: Annotated[int, typer.Option(min=2, help="The notes of prose. The other inputs are in proportion.")] = 100,
+    size: Annotated[int, typer.Option(min=2, help="The notes of prose. The other inputs are in proportion.")] = 400,
     only: Annotated[list[str] | None, typer.Option(help="The rows that start with this. Repeat it for more.")] = None,
     skip: Annotated[list[str] | None, typer.Option(help="Not the rows that start with this.")] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Passes of each row.")] = 1,
+    rounds: Annotated[int, typer.Option(min=1, help="Passes of each row.")] = 3,
     model: str = medslot.DEFAULT_MODEL,
     spacy_model: Annotated[str, typer.Option(help="A spaCy pipeline, by name or folder.")] = "en_core_web_sm",
     out: Path = Path("results/speed.json"),
@@ -281,42 +316,48 @@ def main(
     with NoteSource([notes], ReadOptions()) as source:
         inputs = make_inputs(sorted({note.text for note in source if isinstance(note, medslot.Document)}), size)
     # spaCy's time is in step with the words, and a part of the larger inputs is enough to show it.
-    parts = {name: inputs[name] for name in ("lists", "one-line")}
-    parts |= {name: inputs[name][::5] for name in ("prose", "directions")}
+    parts = {name: inputs[name][::5] for name in ("prose", "lists", "one-line", "directions")}
     parts["long"] = [inputs["long"][0][: min(len(inputs["long"][0]) // 5, 900_000)]]
     inputs |= {f"{name}-part": texts for name, texts in parts.items()}
     words = {name: sum(len(text.split()) for text in texts) for name, texts in inputs.items()}
     results: dict[str, Any] = {"model": Path(model).name, "spacy": f"{version('spacy')} {Path(spacy_model).name}"}
     results |= {"inputs": {name: {"notes": len(inputs[name]), "words": words[name]} for name in inputs}, "rows": {}}
+    results["rounds"] = rounds
     with tempfile.TemporaryDirectory() as folder:
-        settings = [model, spacy_model, folder]
         for name, texts in inputs.items():
             write_notes(path := Path(folder, f"{name}.csv"), texts)
-            for kind in READ if name in ("warm-up", *INPUTS) else ():
+            for kind in READ if name in ("warm-up", FIXED, *INPUTS) else ("parquet",) * (name == "many"):
                 save_as(kind, path)
-        peer = measure(settings, rounds, PEER, [f"{name}-part" for name in (*INPUTS, "directions")])
-        rates = {name: words[f"{name}-part"] / peer["seconds"][f"{name}-part"] for name in (*INPUTS, "directions")}
-        results["rows"][PEER] = peer | {"words_a_second": {name: round(rate) for name, rate in rates.items()}}
-        print(f"| Times {PEER}'s speed | {' | '.join(INPUTS)} | Start, seconds | Peak MB |\n{'|---' * 7}|")
-        for row in filter(is_wanted, list(interfaces(model, spacy_model, ExitStack()))[1:]):
-            names = [name for name in INPUTS if row != "from xlsx" or Path(folder, f"{name}.xlsx").exists()]
-            names = ["directions"] if row == "sig" else names
-            found = results["rows"][row] = measure(settings, rounds, row, names)
-            seconds, baseline = found["seconds"], results["rows"][BASELINE]["seconds"]
-            found["words_a_second"] = {name: round(words[name] / seconds[name]) for name in names}
-            found["times_spacy"] = {name: round(words[name] / seconds[name] / rates[name], 1) for name in names}
-            found["time_over_pipe"] = {n: round(seconds[n] / baseline[n], 2) for n in names if n in baseline}
-            shown = ("", "", "directions", "") if row == "sig" else INPUTS
-            cells = [row, *(found["times_spacy"].get(name, "") for name in shown), f"{seconds['start']:.1f}"]
-            print("|", *(f"{cell} |" for cell in (*cells, found["peak_mb"])), flush=True)
-        for title in filter(is_wanted, GROWTH):
-            row, *names = GROWTH[title]
-            runs = results["rows"][title] = {name: measure(settings, rounds, row, [name]) for name in names}
-            for name, run in runs.items():
-                rate = rates["prose" if name.startswith("prose") else "lists"]
-                run["times_spacy"] = round(words[name] / run["seconds"][name] / rate, 1)
-            pairs = (f"{r['seconds'][name]:.1f} s, {r['times_spacy']} ×, {r['peak_mb']} MB" for name, r in runs.items())
-            print(f"{title}: {', then '.join(pairs)}", flush=True)
+        jobs = {row: (row, *INPUTS) for row in filter(is_wanted, interfaces(model, spacy_model, ExitStack()))}
+        own_inputs = {
+            PEER: [f"{name}-part" for name in parts],
+            "from xlsx": [name for name in INPUTS if Path(folder, f"{name}.xlsx").exists()],
+            "sig": ["directions"],
+        }
+        jobs |= {row: (row, *names) for row, names in own_inputs.items() if row in jobs}
+        growth = {title: [(row, name) for name in names] for title, (row, *names) in GROWTH.items() if is_wanted(title)}
+        runs = measure([model, spacy_model, folder], rounds, [*jobs.values(), *chain(*growth.values())])
+
+    peer, baseline = runs[jobs.pop(PEER)], runs[jobs[BASELINE]]["seconds"]
+    rates = {name: words[f"{name}-part"] / peer["seconds"][f"{name}-part"] for name in parts}
+    results["rows"][PEER] = peer | {"words_a_second": {name: round(rate) for name, rate in rates.items()}}
+    print(f"| Times {PEER}'s speed | {' | '.join(INPUTS)} | Start, s | One note, s | Peak MB |\n{'|---' * 8}|")
+    for row, *names in jobs.values():
+        found = results["rows"][row] = runs[jobs[row]]
+        seconds = found["seconds"]
+        found["words_a_second"] = {name: round(words[name] / seconds[name]) for name in names}
+        found["times_spacy"] = {name: round(words[name] / seconds[name] / rates[name], 1) for name in names}
+        found["time_over_pipe"] = {n: round(seconds[n] / baseline[n], 2) for n in names if n in baseline}
+        shown = ("", "", "directions", "") if row == "sig" else INPUTS
+        cells = [row, *(found["times_spacy"].get(name, "") for name in shown), f"{seconds['start']:.1f}"]
+        print("|", *(f"{cell} |" for cell in (*cells, f"{seconds[FIXED]:.2f}", found["peak_mb"])))
+    for title, own in growth.items():
+        found = results["rows"][title] = {job[1]: runs[job] for job in own}
+        for name, run in found.items():
+            rate = rates["prose" if name in ("few", "many") else "lists"]
+            run["times_spacy"] = round(words[name] / run["seconds"][name] / rate, 1)
+        pairs = (f"{r['seconds'][name]:.1f} s, {r['times_spacy']} ×, {r['peak_mb']} MB" for name, r in found.items())
+        print(f"{title}: {', then '.join(pairs)}")
     write_text(out, json.dumps(results, indent=1, ensure_ascii=False) + "\n")
 
 
