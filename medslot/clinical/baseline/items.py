@@ -9,7 +9,7 @@ from medslot.document import MEDICATION_LABELS, Entity
 from medslot.languages.cues import Cue, cues
 from medslot.languages.phrases import tokenize
 from medslot.languages.words import is_known
-from medslot.preprocessing.sentences import split_sentences
+from medslot.preprocessing.sentences import Sentence, split_sentences
 
 
 class Item(NamedTuple):
@@ -22,9 +22,9 @@ class Item(NamedTuple):
     cue: Cue = Cue()
 
 
-def read_sentences(text: str, entities: Sequence[Entity]) -> list[list[Item]]:
+def read_sentences(text: str, entities: Sequence[Entity], sentences: Sequence[Sentence] = ()) -> list[list[Item]]:
     """Return the items of each sentence that has a span."""
-    sentences = split_sentences(text) or [(0, len(text))]
+    sentences = sentences or split_sentences(text) or [(0, len(text))]
     starts = [start for start, _ in sentences]
     spans = [Item(e.label, e.start, e.end, index) for index, e in enumerate(entities) if e.label in MEDICATION_LABELS]
     spans.sort(key=lambda span: span.start)

@@ -15,7 +15,8 @@ from medslot.models.rules.surroundings import surroundings
 
 _STATED, _INFERRED = 0.75, 0.6
 _UNCLAIMED = "condition"
-_BEHIND, _AHEAD = 50, 200
+BEHIND, AHEAD = 50, 200
+"""How far from a condition, in characters, the drug that treats it may be."""
 _NEW_TOPIC = re.compile(r"\n\s*(?:\n|#|\d+[.)]\s|[A-Z][\w ]{1,30}:)")
 _REACH = 3
 _WITHDRAWN = ("held", "stopped", "allergy")
@@ -62,7 +63,7 @@ def infer_reasons(text: str, entities: list[Entity]) -> Iterator[Relation]:
         if entity.label != _UNCLAIMED:
             continue
         treating = {name for *_, (_, classes) in _listed()[0].find(tokenize(entity.text)) for name in classes}
-        near = names[bisect_left(names, (entity.start - _BEHIND,)) : bisect_left(names, (entity.end + _AHEAD,))]
+        near = names[bisect_left(names, (entity.start - BEHIND,)) : bisect_left(names, (entity.end + AHEAD,))]
         for start, head in sorted(near, key=lambda name: name[0] < entity.start):
             concept = identify(entities[head].text)
             between = text[min(start, entity.start) : max(start, entity.start)]

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from medslot.clinical.baseline.items import read_sentences
@@ -13,13 +14,13 @@ from medslot.document import MEDICATION_LABELS, NAME, Document, Entity
 from medslot.errors import FormatError
 from medslot.files import write_text
 from medslot.formats.decoding import decode
-from medslot.languages.phrases import Token, tokenize
+from medslot.languages.phrases import tokenize
 from medslot.models.base import Model, ModelConfig, Report, Run
 from medslot.models.data import TrainingData, only_labels
-from medslot.models.rules.conditions import find_conditions, infer_reasons
+from medslot.models.rules.conditions import AHEAD, BEHIND, find_conditions, infer_reasons
 from medslot.models.rules.names import NameFinder
 from medslot.models.rules.regimens import find_regimens
-from medslot.preprocessing.sentences import split_sentences
+from medslot.preprocessing.sentences import Sentence, split_sentences
 
 _LEXICON = "lexicon.txt"
 _COLUMN_SEPARATOR = re.compile(r"[,;|\t]")
@@ -64,32 +65,43 @@ class RulesModel(Model[RulesConfig]):
         self.lexicon = (folder / _LEXICON).read_text(encoding="utf-8").splitlines()
 
     def _annotate(self, document: Document) -> Document:
-        text = document.text
-        result = Document(document.id, text, meta=dict(document.meta))
-        tokens = tokenize(text)
-        if not (names := self._names.find(text, tokens)):
-            return result
-        entities = [*names, *_find_attributes(text, tokens, names)]
-        links = link(text, read_sentences(text, entities))
-        links += infer_reasons(text, entities)
-        linked = {relation.tail for relation in links}
-        kept = [index for index, entity in enumerate(entities) if entity.label == NAME or index in linked]
-        numbers = {old: new for new, old in enumerate(sorted(kept, key=lambda index: entities[index].start))}
-        result.entities = [entities[index] for index in numbers]
-        result.relations = [replace(r, head=numbers[r.head], tail=numbers[r.tail]) for r in links]
+        return with_attributes(document, self._names.find(document.text, tokenize(document.text)))
+
+
+def with_attributes(document: Document, names: Sequence[Entity]) -> Document:
+    """Return a new document with these names, which are in order, and the attributes that fit them."""
+    text = document.text
+    result = Document(document.id, text, meta=dict(document.meta))
+    if not names:
         return result
+    sentences = split_sentences(text)
+    entities = [*names, *_find_attributes(text, sentences, names)]
+    links = link(text, read_sentences(text, entities, sentences))
+    links += infer_reasons(text, entities)
+    linked = {relation.tail for relation in links}
+    kept = [index for index, entity in enumerate(entities) if entity.label == NAME or index in linked]
+    numbers = {old: new for new, old in enumerate(sorted(kept, key=lambda index: entities[index].start))}
+    result.entities = [entities[index] for index in numbers]
+    result.relations = [replace(r, head=numbers[r.head], tail=numbers[r.tail]) for r in links]
+    return result
 
 
-def _find_attributes(text: str, tokens: Sequence[Token], names: Sequence[Entity]) -> Iterator[Entity]:
-    """Regimens are sought only in a sentence with a drug, and in those that go on from it."""
-    token_starts, name_starts, name_ends = [t.start for t in tokens], [n.start for n in names], [n.end for n in names]
+def _find_attributes(text: str, sentences: Sequence[Sentence], names: Sequence[Entity]) -> Iterator[Entity]:
+    """Spans are sought only in a sentence with a drug and in those that go on from it, and conditions near one too."""
+    name_starts, name_ends = [name.start for name in names], [name.end for name in names]
     spans: list[Entity] = []
-    for start, end in split_sentences(text):
-        words = tokens[bisect_left(token_starts, start) : bisect_left(token_starts, end)]
+    goes_on = False
+    for (start, end), (_, next_end) in pairwise([*sentences, (0, 0)]):
+        is_near = bisect_left(name_starts, start - BEHIND) < bisect_left(name_starts, max(end + AHEAD, next_end))
+        if not (is_near or goes_on):
+            continue
+        words = tokenize(text, start, end)
         own = names[bisect_right(name_ends, start) : bisect_left(name_starts, end)]
         regimens = find_regimens(text, words, own) if own or spans else []
         spans = [*own, *regimens]
-        yield from (*regimens, *find_conditions(text, words, spans))
+        found = [*regimens, *find_conditions(text, words, spans)]
+        goes_on = bool(own or (goes_on and found))
+        yield from found
 
 
 def read_lexicon(path: Path) -> list[str]:

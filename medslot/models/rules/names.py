@@ -14,6 +14,8 @@ from medslot.models.rules.surroundings import surroundings
 
 _LISTED, _BY_ENDING, _IN_CONTEXT, _GUESSED = 0.95, 0.85, 0.8, 0.6
 _SHORTEST_UNLISTED = 7
+_CUE = 7
+"""How far from a name a cue is sought, in tokens. It allows for a salt and a number between them."""
 _ITEM_START = re.compile(r"(?:\d[.)]|[-*•]) \Z")
 _ITEM_END = re.compile(r"\.? {0,3}(?:[\r\n]|\Z)")
 
@@ -40,7 +42,8 @@ class NameFinder:
         candidates = sorted(self._candidates(text, tokens))
         if not candidates:
             return []
-        beside = surroundings("names", tokens)
+        near = sorted({place for first, last, _ in candidates for place in range(first - _CUE, last + _CUE)})
+        beside = surroundings("names", tokens, [place for place in near if 0 <= place < len(tokens)])
         certain = {edge for first, last, score in candidates if score > _IN_CONTEXT for edge in (first, last)}
         names: list[tuple[int, int, float]] = []
         for first, last, score in candidates:

@@ -7,10 +7,14 @@ from medslot.languages.lexicon import read_data
 from medslot.languages.phrases import Phrases, Token, spellings
 
 
-def surroundings(group: str, tokens: Sequence[Token]) -> dict[str, set[int]]:
-    """Return, for each list of a group, the tokens that its cues end before (`_before`) or start at (`_after`)."""
+def surroundings(group: str, tokens: Sequence[Token], places: Sequence[int] = ()) -> dict[str, set[int]]:
+    """Return, for each list of a group, the tokens that its cues end before (`_before`) or start at (`_after`).
+
+    If `places` are given, only those tokens are read.
+    """
+    read, places = ([tokens[place] for place in places], places) if places else (tokens, range(len(tokens)))
     return {
-        key: {last if key.endswith("_before") else first for first, last, _ in phrases.find(tokens)}
+        key: {places[end - 1] + 1 if key.endswith("_before") else places[first] for first, end, _ in phrases.find(read)}
         for key, phrases in _lists(group).items()
     }
 
