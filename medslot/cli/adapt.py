@@ -23,7 +23,7 @@ def adapt(
     ] = None,
     teacher: Annotated[
         list[str] | None,
-        typer.Option(metavar="CONFIG|DIR", help="An llm config or a model, to label the notes. Repeat it for more."),
+        typer.Option(metavar="CONFIG|DIR", help="An llm config or a model, to learn from. Repeat it for more."),
     ] = None,
     start: Annotated[
         str | None, typer.Option(metavar="NAME|DIR", help="default (if not given), rules or a folder.")
@@ -81,6 +81,11 @@ def _in_words(findings: dict[str, Any]) -> list[str]:
             lines += [
                 f"The table seems {table['complete']:.0%} complete, with {table['wrong']:.0%} of matched rows wrong."
             ]
+    if "agreement" not in findings and not findings["is_adapted"]:
+        return [
+            f"Notes alone show no mistake, so the starting model ({findings['start']}) was kept. "
+            "Give --orders, --labels or --teacher."
+        ]
     if "agreement" not in findings:
         return [*lines, "The new model was not checked. Measure it on corrected notes before you switch."]
     agreements = findings["agreement"]
@@ -90,7 +95,7 @@ def _in_words(findings: dict[str, Any]) -> list[str]:
         for source, found in agreements.items()
     ]
     if findings["is_adapted"]:
-        return [*lines, "The new model is better, so it was trained on all the patients."]
+        return [*lines, "The new model is better, so it learnt from all the patients."]
     is_tested = any(found["patients"] >= FEWEST_PATIENTS for found in agreements.values())
     cause = "The new model is not clearly better" if is_tested else f"A check needs {FEWEST_PATIENTS} patients or more"
     return [*lines, f"{cause}, so the starting model ({findings['start']}) was kept. check=false trains regardless."]

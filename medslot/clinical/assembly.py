@@ -1,5 +1,6 @@
 """A model's mentions as a document: entities, relations, and medications with their numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,12 +29,12 @@ class Mention:
     """(120,): the probability of each status, time and action together, if a network judged it."""
 
 
-def assemble(document: Document, mentions: list[Mention]) -> Document:
-    """Return a new document. Attributes that belong to no drug are not in it."""
+def assemble(document: Document, mentions: list[Mention], unread: Sequence[tuple[int, int]] = ()) -> Document:
+    """Return a new document. Attributes that belong to no drug are not in it, and no regimen takes in `unread`."""
     text = document.text
     found = {(e.start, e.end, e.label): e for m in mentions for e in (m.name, *(own for own, _ in m.attributes))}
     numbers = {key: number for number, key in enumerate(sorted(found))}
-    taken = [key[:2] for key in numbers]
+    taken = sorted([*(key[:2] for key in numbers), *unread])
     order = date_order(text) if any(label in DATE_LABELS for _, _, label in numbers) else None
     relations = [
         Relation(own.label, numbers[m.name.start, m.name.end, m.name.label], numbers[own.start, own.end, own.label], p)

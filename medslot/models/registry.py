@@ -15,6 +15,7 @@ ARCHITECTURES = {
     "crf": "medslot.models.crf:CrfModel",
     "fast": "medslot.models.fast.model:FastModel",
     "records": "medslot.models.records.model:RecordsModel",
+    "adapted": "medslot.models.adapted.model:AdaptedModel",
     "llm": "medslot.models.llm.model:LlmModel",
     "tagger": "medslot.models.tagger:Tagger",
     "hf": "medslot.models.token_classifier:TokenClassifier",

@@ -17,7 +17,7 @@ from medslot.pipeline.extractor import BATCH_CHARACTERS, Extractor, failure_from
 from medslot.pipeline.writers import create_writer
 
 # These take under a second over a full batch. A transformer can take many, all of which a kill would lose.
-_QUICK_ARCHITECTURES = ("rules", "dictionary", "crf", "fast", "records")
+_QUICK_ARCHITECTURES = ("rules", "dictionary", "crf", "fast", "records", "adapted")
 _SLOW_BATCH_CHARACTERS = 2_500
 
 
@@ -38,7 +38,7 @@ class Job:
 
     def batch_characters(self) -> int:
         """Return the size of a batch. It goes by the architecture, not the clock, so every run batches alike."""
-        # A semisup model holds its learner's folder.
+        # A semisup model holds its learner's folder, and an adapted one its start's.
         configs = [] if self.model == "rules" else model_folder(self.model).rglob(CONFIG)
         is_quick = all(read_config(path).get("model") in (*_QUICK_ARCHITECTURES, "semisup") for path in configs)
         return BATCH_CHARACTERS if is_quick else _SLOW_BATCH_CHARACTERS

@@ -13,12 +13,13 @@ from medslot.formats.annotations import labels_in
 from medslot.formats.clinical_text import as_clinical_note
 from medslot.formats.jsonl import read_documents
 from medslot.formats.reading import Failure, Note, shown_id
+from medslot.models.base import Model
 from medslot.models.data import TrainingData, read_training_data
 from medslot.models.folder import BUILT_IN
 from medslot.models.registry import create_model
 from medslot.models.train import train_model
 from medslot.preprocessing.alignment import with_spans
-from medslot.semisup.adaptation.model import AdaptModel
+from medslot.semisup.adaptation.config import AdaptConfig
 from medslot.semisup.adaptation.rows import ORDERS, rows_of
 from medslot.semisup.adaptation.teaching import open_reader
 from medslot.semisup.recipe import SemisupModel
@@ -38,7 +39,7 @@ def adapt(
 ) -> dict[str, Any]:
     """Train on a sample of the notes, which may carry their orders. Return the `training` block of the manifest."""
     model = create_model(config, overrides)
-    if not isinstance(model, AdaptModel | SemisupModel):
+    if not (isinstance(model, SemisupModel) or model.config_type is AdaptConfig):
         raise ConfigError(f"config {config} needs labels. To learn from notes alone, use adapt or semisup.")
     if model.config.reads_exports is None:
         model.config = model.config.model_copy(update={"reads_exports": _reads_exports(model)})
@@ -72,7 +73,7 @@ def _is_accepted(document: Document) -> bool:
     return not isinstance(trail, dict) or trail.get("accepted") is not False
 
 
-def _reads_exports(model: AdaptModel | SemisupModel) -> bool:
+def _reads_exports(model: Model[Any]) -> bool:
     if isinstance(model, SemisupModel):
         return model.config.has_built_in_teacher()
     if model.config.start in BUILT_IN:

@@ -12,10 +12,10 @@ def test_every_shipped_config_is_valid_and_takes_a_seed(name):
 
 def test_overrides_reach_into_sections_and_parents(tmp_path):
     path = tmp_path / "mine.yaml"
-    path.write_text("extends: adapt\ngoing_on:\n  batch_size: 4\n")
-    values = read_config(path, parse_overrides(["going_on.dropout=0.3", "epochs=2"]))
-    assert (values["model"], values["epochs"]) == ("adapt", 2)
-    assert values["going_on"] == {**read_config("adapt")["going_on"], "batch_size": 4, "dropout": 0.3}
+    path.write_text("extends: joint\nnlu:\n  batch_size: 4\n")
+    values = read_config(path, parse_overrides(["nlu.dropout=0.3", "epochs=2"]))
+    assert (values["model"], values["epochs"]) == ("joint", 2)
+    assert values["nlu"] == {**read_config("joint")["nlu"], "batch_size": 4, "dropout": 0.3}
 
 
 def test_a_rate_in_scientific_notation_is_a_number():

@@ -1,4 +1,5 @@
-import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import pandas as pd
@@ -9,8 +10,9 @@ from medslot.clinical.records import build_records
 from medslot.document import Document
 from medslot.errors import FormatError, ModelError
 from medslot.formats.jsonl import write_documents
-from medslot.models.records.model import RecordsModel
+from medslot.models.rules.model import RulesModel
 from medslot.semisup.adapt import read_labels
+from medslot.semisup.adaptation import model as adaptation
 from tests.models.test_llm import MockServer, completion, mention
 
 DRUGS = ["atenolol", "digoxin", "ramipril", "sertraline", "metformin", "warfarin", "naproxen", "losartan"]
@@ -20,8 +22,6 @@ NOTES = pd.DataFrame(
 )
 NEW_NOTE = "Seen on day 3.\nKardex: amlodipine 10 mg daily."
 ALLERGIES = "Allergies: {}, {}, {}, {}."
-TINY = {"afresh": {"width": 16, "hidden": 16, "epochs": 12, "learning_rate": 0.02}}
-TINY |= {"settings": {"batch_tokens": 200}}
 
 
 def table(*sides):
@@ -45,50 +45,76 @@ def changes(model):
 
 @pytest.fixture
 def fits(monkeypatch):
-    """The site's documents in each training. It learns nothing: the result is the default model."""
-    seen, default = [], medslot.load().model
-
-    def fit(model, data, run):
-        seen.append([lesson for lesson in data.train if not lesson.id.startswith("composed")])
-        model.config, model.labels, model.weights = default.config, default.labels, default.weights
-        return medslot.models.base.Report()
-
-    monkeypatch.setattr(RecordsModel, "fit", fit)
+    """The drafts of each training."""
+    seen, learn = [], adaptation.learn
+    monkeypatch.setattr(adaptation, "learn", lambda drafts, epochs: seen.append(drafts) or learn(drafts, epochs))
     return seen
 
 
-def test_rules_and_a_table_teach_a_new_network_the_sites_ways(tmp_path, cli):
+def interrupted(*_):
+    raise ModelError("stopped")
+
+
+@pytest.mark.parametrize("start", ["rules", "default"])
+def test_a_table_teaches_the_sites_ways_to_a_model_that_needs_no_extra(tmp_path, cli, start):
     notes, orders = site()
     notes.to_csv(tmp_path / "notes.csv", index=False)
     orders.to_csv(tmp_path / "orders.csv", index=False)
-    settings = [f"{key}={json.dumps(value)}" for key, value in TINY.items()]
     out = tmp_path / "model"
-    result = cli(
-        "adapt",
-        tmp_path / "notes.csv",
-        "--orders",
-        tmp_path / "orders.csv",
-        "--start",
-        "rules",
-        "--out",
-        out,
-        *settings,
-    )
-    assert "on 10 patients kept aside" in result.out
+    result = cli("adapt", tmp_path / "notes.csv", "--orders", tmp_path / "orders.csv", "--start", start, "--out", out)
+    assert "on 50 patients kept aside" in result.out
     assert "The new model is better" in result.out
-    assert (changes("rules"), changes(out)) == (["started", "started"], ["continued", "started"])
+    assert (changes(start), changes(out)) == (["started", "started"], ["continued", "started"])
     config = medslot.load(out).model.config
-    assert (config.model, config.reads_exports, config.width) == ("records", True, 16)
+    assert (config.model, config.reads_exports) == ("adapted", True)
     assert not (out / ".unfinished").exists()
+    code = "import sys, medslot; medslot.extract('senna', sys.argv[1]); assert not {'torch', 'scipy'} & {*sys.modules}"
+    subprocess.run([sys.executable, "-c", code, out], check=True)
+
+
+def test_an_adapted_model_is_a_start_in_its_turn(tmp_path):
+    notes, orders = site()
+    medslot.adapt(notes, tmp_path / "first", orders=orders, start="rules", check=False)
+    write_documents(tmp_path / "labels.jsonl", corrected(12))
+    medslot.adapt(NOTES[:12], tmp_path / "second", labels=tmp_path / "labels.jsonl", start=tmp_path / "first")
+    assert changes(tmp_path / "second") == ["continued", "started"]
+    assert medslot.load(tmp_path / "second")(NEW_NOTE).medications[0].status == "held"
+
+
+def test_a_killed_run_goes_on_where_it_was_and_ends_as_an_unbroken_one(tmp_path, fits, monkeypatch):
+    notes, orders = site()
+    whole = medslot.adapt(notes, tmp_path / "whole", orders=orders, start="rules")
+    learn = adaptation.learn
+    fits.clear()
+
+    def killed(drafts, epochs):
+        if len(fits) == 3:
+            raise KeyboardInterrupt
+        return learn(drafts, epochs)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(adaptation, "learn", killed)
+        medslot.adapt(notes, tmp_path / "m", orders=orders, start="rules")
+    monkeypatch.setattr(RulesModel, "predict", interrupted)
+    resumed = medslot.adapt(notes, tmp_path / "m", orders=orders, start="rules")
+    assert (len(fits), resumed["adaptation"]) == (6, whole["adaptation"])
+    assert len({(tmp_path / out / "corrections.safetensors").read_bytes() for out in ("whole", "m")}) == 1
 
 
 def test_a_model_that_is_no_better_is_not_kept_and_no_patient_is_checked_by_their_own_lessons(tmp_path, fits):
-    notes = NOTES.assign(patient=[f"p{n // 2}" for n in range(50)])
-    found = medslot.adapt(notes, tmp_path, orders=table("after"))["adaptation"]
+    notes = NOTES.assign(patient=[f"p{n // 2}" for n in range(50)], text=NOTES.text.str.replace("Kardex:", "Takes"))
+    found = medslot.adapt(notes, tmp_path, orders=table("before", "after"))["adaptation"]
     assert (found["is_adapted"], found["agreement"]["table"]["patients"]) == (False, 25)
-    aside = [{int(key[1:]) // 2 for key in set(notes.id) - {lesson.id for lesson in train}} for train in fits]
+    aside = [{int(key[1:]) // 2 for key in set(notes.id) - {draft.note.id for draft in train}} for train in fits]
     assert ([len(train) for train in fits], sorted(p for fold in aside for p in fold)) == ([40] * 5, list(range(25)))
     assert medslot.load(tmp_path)(NEW_NOTE) == medslot.load()(NEW_NOTE)
+
+
+def test_notes_alone_keep_the_start_and_say_so(tmp_path, cli):
+    NOTES.to_csv(tmp_path / "notes.csv", index=False)
+    result = cli("adapt", tmp_path / "notes.csv", "--out", tmp_path / "m")
+    assert "Give --orders, --labels or --teacher" in result.out
+    assert medslot.load(tmp_path / "m")(NEW_NOTE) == medslot.load()(NEW_NOTE)
 
 
 def test_too_few_patients_keep_the_start_and_say_so(tmp_path, cli, fits):
@@ -118,8 +144,7 @@ def corrected(count):
 
 def test_corrections_change_the_default_model_and_it_keeps_what_they_never_show(tmp_path):
     write_documents(tmp_path / "labels.jsonl", corrected(12))
-    settings = {"batch_tokens": 300, "learning_rate": 0.002}
-    medslot.adapt(NOTES[:12], tmp_path / "m", labels=tmp_path / "labels.jsonl", check=False, settings=settings)
+    medslot.adapt(NOTES[:12], tmp_path / "m", labels=tmp_path / "labels.jsonl")
     model = medslot.load(tmp_path / "m")
     assert [m.status for m in model(NEW_NOTE).medications] == ["held"]
     others = "ALLERGIES: Penicillin.\n\nMEDICATIONS: Aspirin 81 mg daily."
@@ -130,8 +155,8 @@ def test_a_labelled_note_is_learnt_once_and_one_not_accepted_is_no_label(tmp_pat
     labels = corrected(3)
     labels[2].meta = {"review": {"accepted": False}}
     write_documents(tmp_path / "labels.jsonl", labels)
-    medslot.adapt(NOTES[:6], tmp_path / "m", labels=tmp_path / "labels.jsonl", check=False)
-    assert [(d.id, bool(d.medications)) for d in fits[0]] == [(f"n{n}", n < 2) for n in range(6)]
+    medslot.adapt(NOTES[:6], tmp_path / "m", labels=tmp_path / "labels.jsonl", teacher="rules", check=False)
+    assert [(d.note.id, d.source == "labels") for d in fits[0]] == [(f"n{n}", n < 2) for n in range(6)]
 
 
 def test_a_file_with_no_drug_is_no_labels(tmp_path):
@@ -144,21 +169,18 @@ def test_a_teacher_is_not_asked_twice_by_a_resumed_run_and_may_refuse_a_note(tmp
     def answer(passage):
         return completion(content=None, refusal="no") if "day 1." in passage else completion(mention("Kardex"))
 
-    def interrupted(*_):
-        raise ModelError("stopped")
-
     with MockServer() as server:
         server.answer = answer
         (tmp_path / "llm.yaml").write_text(f"model: llm\nurl: {server.url}\nname: mock\n")
         options = {"teacher": tmp_path / "llm.yaml", "check": False}
         with monkeypatch.context() as patch, pytest.raises(ModelError, match="stopped"):
-            patch.setattr(RecordsModel, "fit", interrupted)
+            patch.setattr(adaptation, "learn", interrupted)
             medslot.adapt(NOTES[:3], tmp_path / "m", **options)
         server.requests.clear()
         medslot.adapt(NOTES[:3], tmp_path / "m", **options)
         assert not server.requests
-    names = [(d.id, e.text) for d in fits[0] for e in d.entities if e.label == "name"]
-    assert names == [("n0", "Kardex"), ("n2", "Kardex")]
+    assert [draft.note.id for draft in fits[0]] == ["n0", "n2"]
+    assert [m.name.text for m in medslot.load(tmp_path / "m")(NEW_NOTE).medications] == ["Kardex", "amlodipine"]
 
 
 def test_the_released_settings_still_teach_a_lexicon(tmp_path, fits):
@@ -166,7 +188,8 @@ def test_the_released_settings_still_teach_a_lexicon(tmp_path, fits):
     (tmp_path / "rules.yaml").write_text(f"model: rules\nlexicon: {tmp_path / 'names.txt'}\n")
     teachers = [str(tmp_path / "rules.yaml"), "default"]
     medslot.adapt(["Gave the zed mixture."] * 3, tmp_path / "m", first_teachers=teachers, max_sentences=2, check=False)
-    assert [[entity.text for entity in lesson.entities] for lesson in fits[0]] == [["zed mixture"]] * 2
+    (found,) = medslot.load(tmp_path / "m")("We stopped the zed mixture 5 mL daily.").medications
+    assert (len(fits[0]), found.name.text, found.status, found.steps[0].dose_low) == (2, "zed mixture", "stopped", 5)
 
 
 @pytest.mark.parametrize(
@@ -176,7 +199,7 @@ def test_the_released_settings_still_teach_a_lexicon(tmp_path, fits):
         ({"orders": table("after"), "config": "semisup"}, "cannot learn from --orders"),
         ({"teacher": "crf"}, "must be trained first"),
         ({"start": "defualt"}, "Did you mean 'default'"),
-        ({"settings": {"hiden": 8}}, "Did you mean 'hidden'"),
+        ({"epoch": 8}, "Did you mean 'epochs'"),
     ],
 )
 def test_mistakes_are_named_and_leave_nothing(tmp_path, options, message):

@@ -1,15 +1,13 @@
 import random
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from medslot.document import Document, Entity, Medication, Span
 from medslot.formats.orders import Order
+from medslot.models.adapted.judgements import ALL, softened
 from medslot.models.folder import load_model
-from medslot.models.records.examples import UNKNOWN, to_example
 from medslot.semisup.adaptation import check
-from medslot.semisup.adaptation.judgements import ALL, softened
 from medslot.semisup.adaptation.rows import ORDERS, row_key
 from medslot.semisup.adaptation.table import learn_from_table
 from medslot.semisup.adaptation.teaching import draft_labels
@@ -42,13 +40,11 @@ def taught(text, rows, others=None, change=lambda draft: None):
 
 
 def verdicts(draft):
-    return [(guess.name.text, *ALL[guess.odds.argmax()][:2]) for guess in draft.guesses]
-
-
-def test_a_verdict_is_softened_towards_what_can_be():
-    odds = softened(Medication(Span(0, 1, "x"), status="active", when="current"))
-    assert (odds.sum(), ALL[odds.argmax()]) == (pytest.approx(1), ("active", "current", None))
-    assert odds[ALL.index(("stopped", "past", None))] > odds[ALL.index(("allergy", "past", None))] == 0
+    odds = softened([guess.medication for guess in draft.guesses])
+    return [
+        (guess.name.text, *ALL[(own * (1 if guess.evidence is None else guess.evidence)).argmax()][:2])
+        for guess, own in zip(draft.guesses, odds, strict=True)
+    ]
 
 
 def test_a_drug_only_on_the_list_after_is_taught_as_a_plan_in_all_its_mentions():
@@ -64,7 +60,7 @@ def test_a_missing_row_speaks_only_in_a_complete_table_and_never_removes_a_name(
     complete, _ = taught("Atenolol and digoxin.", both("atenolol"))
     gappy, figures = taught("Atenolol and digoxin.", both("atenolol"), usual_notes(keep=0.4))
     assert verdicts(complete)[1] != ("digoxin", "active", "current") == verdicts(gappy)[1]
-    assert [entity.text for entity in complete.lesson().entities if entity.label == "name"] == ["Atenolol", "digoxin"]
+    assert [guess.name.text for guess in complete.guesses] == ["Atenolol", "digoxin"]
     assert figures["complete"] == pytest.approx(0.4, abs=0.07)
 
 
@@ -89,11 +85,6 @@ def test_a_row_teaches_a_name_that_no_list_has():
     assert verdicts(taught(text, both("Quorvex 20 mg capsule"))[0]) == [("quorvex", "active", "current")]
 
 
-def test_the_same_word_with_no_row_teaches_nothing():
-    draft, _ = taught("The quorvex study.", [], [note("On quorvex.", both("Quorvex"))])
-    assert [target.label for target in to_example(draft.lesson()).targets] == [UNKNOWN]
-
-
 def forget_links(draft):
     draft.guesses[0].attributes, draft.guesses[0].medication.steps = [], []
 
@@ -101,8 +92,7 @@ def forget_links(draft):
 @pytest.mark.parametrize(("dose", "linked"), [("50", ["50 mg", "twice a day"]), ("20", []), ("75", [])])
 def test_a_regimen_teaches_the_links_that_read_as_it_but_takes_no_neighbours(dose, linked):
     text = "Takes atenolol 50 mg twice a day and ramipril 20 mg twice a day."
-    lesson = taught(text, [row("atenolol", dose=dose, per_day=2)], change=forget_links)[0].lesson()
-    own = [lesson.entities[link.tail] for link in lesson.relations if lesson.entities[link.head].text == "atenolol"]
+    own = taught(text, [row("atenolol", dose=dose, per_day=2)], change=forget_links)[0].guesses[0].attributes
     assert [(span.text, span.role) for span in own] == [(words, "dose") for words in linked]
 
 
@@ -113,12 +103,6 @@ def test_a_regimen_teaches_the_role_of_its_number():
 
     draft, figures = taught("Takes atenolol 50 mg.", [row("atenolol", dose="50")], change=misread)
     assert ([span.role for span in draft.guesses[0].attributes], figures["regimens"]) == (["dose"], 1)
-
-
-def test_the_odds_reach_the_network():
-    draft, _ = taught("Digoxin.", [row("digoxin", "after")])
-    (target,) = to_example(draft.lesson()).targets
-    assert np.array_equal(target.odds, draft.guesses[0].odds)
 
 
 def test_agreement_counts_lists_and_doses_of_the_drugs_that_the_table_has():

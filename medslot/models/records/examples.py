@@ -65,7 +65,7 @@ def to_example(document: Document) -> Example:
         label = UNKNOWN if entity.label == UNSURE else LABELS.index(entity.label)
         role = ROLES.index(entity.role) if entity.role else UNKNOWN
         odds = document.meta.get(ODDS, {}).get(entity.start) if label == 0 else None
-        allowed = _allowed(medications.get(entity.start)) if label == 0 and odds is None else None
+        allowed = allowed_judgements(medications.get(entity.start)) if label == 0 and odds is None else None
         targets.append(Target(label, role, allowed, entity.start in document.meta.get(AS_NEEDED, ()), odds))
     owners: dict[int, set[int]] = {}
     for relation in document.relations:
@@ -75,7 +75,7 @@ def to_example(document: Document) -> Example:
     return Example(pieces, spans, targets, owners, document.meta.get(SHARE, 1.0))
 
 
-def _allowed(medication: Medication | None) -> np.ndarray | None:
+def allowed_judgements(medication: Medication | None) -> np.ndarray | None:
     """With a time, no action means none. Without one, the action is unknown too."""
     if medication is None or medication.status is None:
         return None

@@ -9,18 +9,29 @@ import numpy as np
 from medslot.clinical.reconciliation import Entry, reconcile
 from medslot.document import Concept, Document, Medication
 from medslot.formats.orders import Order
+from medslot.models.adapted.judgements import ALL, Judgement, softened
 from medslot.semisup.adaptation.drafts import Draft, Guess
-from medslot.semisup.adaptation.judgements import ALL, KIND, alternatives, by_kind
-from medslot.semisup.adaptation.rows import Drug, fits, match
+from medslot.semisup.adaptation.rows import Match, fits, match
 
 Side = str | None
 """`before`, `after`, or None for rows that name no list."""
 
 _WAYS = 32
 _MOST_MENTIONS = 40
-_DOUBT = 0.12
-"""At a new site a reader is surer than it should be, so this share of its belief goes to other judgements."""
 _ALL_ALIKE = 0.6
+
+
+def _kind(status: str | None, when: str | None, action: str | None) -> Judgement:
+    if when == "past" or status in ("allergy", "possible") or (status, when) == ("not_taken", "current"):
+        return None, None, None
+    if status != "active":
+        return "not_taken" if status == "not_taken" else "stopped", when, None
+    return status, when, None if when == "current" else "increase" if action == "decrease" else action
+
+
+_KINDS = list(dict.fromkeys(_kind(*judgement) for judgement in ALL))
+_KIND = np.array([_KINDS.index(_kind(*judgement)) for judgement in ALL])
+"""(120,): judgements with the same number are the same to `reconcile`, whatever the drug's other mentions."""
 
 
 class Outcome(NamedTuple):
@@ -37,9 +48,8 @@ class Outcome(NamedTuple):
 class Case:
     """One drug of one note. W is the number of ways to judge its M mentions."""
 
-    drug: Drug
+    drug: Match
     guesses: list[Guess]
-    priors: list[np.ndarray]
     kinds: np.ndarray
     """(W, M), the likeliest way first."""
     weights: np.ndarray
@@ -47,18 +57,13 @@ class Case:
     outcomes: list[tuple[Outcome, ...]]
     """Of each way."""
 
-    def teach(self, posterior: np.ndarray) -> int:
-        """Set each mention's odds, given the ways' probabilities (W,). Return how many change their likeliest kind."""
+    def teach(self, likelihoods: np.ndarray) -> int:
+        """Set each mention's evidence, given the rows' likelihood (W,). Return how many change their likeliest kind."""
         changed = 0
-        for guess, prior, kinds in zip(self.guesses, self.priors, self.kinds.T, strict=True):
-            before, after = (np.bincount(kinds, shares, KIND.max() + 1) for shares in (self.weights, posterior))
-            is_overruled = after.argmax() != before.argmax()
-            if is_overruled:
-                odds = prior * (after / by_kind(prior).clip(1e-12))[KIND]
-            else:
-                odds = guess.odds * np.where(before > 0, after / before.clip(1e-12), 1)[KIND]
-            guess.odds = odds / odds.sum()
-            changed += int(is_overruled)
+        for guess, kinds in zip(self.guesses, self.kinds.T, strict=True):
+            before, after = (np.bincount(kinds, self.weights * by, len(_KINDS)) for by in (1, likelihoods))
+            guess.evidence = np.where(before > 0, after / before.clip(1e-30), 1)[_KIND]
+            changed += int(after.argmax() != before.argmax())
         return changed
 
 
@@ -83,7 +88,7 @@ def outcome(entry: Entry, side: Side, rows: Sequence[Order]) -> Outcome:
     return Outcome(side, "passing" if is_passing else "on" if regimens else "off", bool(own), fit)
 
 
-def _case(drug: Drug, entry: Entry, guesses: list[Guess], sides: Sequence[Side]) -> Case:
+def _case(drug: Match, entry: Entry, guesses: list[Guess], sides: Sequence[Side]) -> Case:
     concept = entry.concept or Concept(name=entry.name)
     mentions = [
         replace(m, concept=concept, status_score=None, same_as=None if m.same_as is None else 0) for m in entry.mentions
@@ -91,8 +96,8 @@ def _case(drug: Drug, entry: Entry, guesses: list[Guess], sides: Sequence[Side])
     # What the rest of the note decides, as by a full discharge list, says nothing of this drug's own mentions.
     if bool(_entry(mentions).after) != bool(entry.after):
         sides = [side for side in sides if side == "before"]
-    priors = [(1 - _DOUBT) * guess.odds + _DOUBT * alternatives(guess.medication) for guess in guesses]
-    ways = _ways(np.array([by_kind(prior) for prior in priors]))
+    priors = softened([guess.medication for guess in guesses])
+    ways = _ways(np.array([np.bincount(_KIND, prior) for prior in priors]))
     judged = [
         {kind: _judged(mention, prior, kind) for kind in {way[place] for way in ways}}
         for place, (mention, prior) in enumerate(zip(mentions, priors, strict=True))
@@ -100,7 +105,7 @@ def _case(drug: Drug, entry: Entry, guesses: list[Guess], sides: Sequence[Side])
     entries = (_entry([options[kind] for options, kind in zip(judged, way, strict=True)]) for way in ways)
     outcomes = [tuple(outcome(found, side, drug.rows) for side in sides) for found in entries]
     weights = np.array(list(ways.values()))
-    return Case(drug, guesses, priors, np.array(list(ways)), weights / weights.sum(), outcomes)
+    return Case(drug, guesses, np.array(list(ways)), weights / weights.sum(), outcomes)
 
 
 def _ways(odds: np.ndarray) -> dict[tuple[int, ...], float]:
@@ -120,7 +125,7 @@ def _ways(odds: np.ndarray) -> dict[tuple[int, ...], float]:
 
 
 def _judged(mention: Medication, prior: np.ndarray, kind: int) -> Medication:
-    status, when, action = ALL[np.where(kind == KIND, prior, -1).argmax()]
+    status, when, action = ALL[np.where(kind == _KIND, prior, -1).argmax()]
     return replace(mention, status=status, when=when, action=action)  # type: ignore[arg-type]
 
 

@@ -8,8 +8,11 @@ from medslot.clinical.regimens import read_medication
 from medslot.document import Entity, Medication, Step
 from medslot.formats.annotations import attach
 from medslot.formats.orders import Order
+from medslot.languages.phrases import tokenize
+from medslot.models.adapted.records import overlap
 from medslot.models.records.labels import HAS_ROLE
-from medslot.semisup.adaptation.drafts import Draft, Guess, overlap
+from medslot.models.rules.regimens import find_regimens
+from medslot.semisup.adaptation.drafts import Draft, Guess, is_old_dose
 from medslot.semisup.adaptation.rows import fits, match
 
 _FARTHEST_DOSE, _FARTHEST_FREQUENCY = 120, 40
@@ -45,9 +48,13 @@ def _holds(row: Order, steps: Sequence[Step]) -> bool:
 
 def _readings(draft: Draft, guess: Guess, row: Order) -> Iterator[tuple[int, Guess, list[Entity]]]:
     """Yield each dose, perhaps with a frequency, that reads as the row, with its distance from the name."""
-    seen = [span for other in (*draft.guesses, *draft.rivals) for span in other.attributes if span.label in HAS_ROLE]
+    seen = [(span, other.medication) for other in draft.guesses for span in other.attributes if span.label in HAS_ROLE]
     # An old dose on the list before the encounter is no mistake of the reader's.
-    spans = [span for span in dict.fromkeys(seen) if span.role != "old" or row.side == "after"]
+    old = [span for span, medication in seen if row.side != "after" and is_old_dose(span, medication)]
+    text, reach = draft.note.text, _FARTHEST_DOSE + 2 * _FARTHEST_FREQUENCY
+    tokens = tokenize(text, max(guess.name.start - reach, 0), guess.name.end + reach)
+    found = [*(span for span, _ in seen), *find_regimens(text, tokens, [other.name for other in draft.guesses])]
+    spans = [span for span in found if not any(overlap(span, other) for other in old)]
     for dose in spans:
         if dose.label != "dose" or _gap(guess.name, dose) > _FARTHEST_DOSE or not _may_own(draft, guess, dose):
             continue
@@ -82,7 +89,6 @@ def _take(draft: Draft, guess: Guess, chosen: list[Entity], rows: Sequence[Order
         if all(_holds(row, medication.steps) for row in rows):
             for other in draft.guesses:
                 other.attributes = [span for span in other.attributes if not any(overlap(span, new) for new in chosen)]
-            draft.loose += [span for span in others if span not in kept]
             guess.medication, guess.attributes = medication, attributes
             return
 
@@ -93,7 +99,7 @@ def _read(draft: Draft, guess: Guess, attributes: Sequence[Entity]) -> Medicatio
     for span in attributes:
         attach(medication, span)
     taken = sorted({(s.start, s.end) for other in draft.guesses for s in (other.name, *other.attributes, *attributes)})
-    medication.steps = read_medication(medication, draft.note.text, taken, guess.as_needed)
+    medication.steps = read_medication(medication, draft.note.text, taken)
     return medication
 
 

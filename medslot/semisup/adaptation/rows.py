@@ -21,7 +21,7 @@ _SHORTEST_NAME = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Drug:
+class Match:
     """One drug of a note or of its rows. `entry` is None if only the table has it."""
 
     key: Identity
@@ -42,20 +42,20 @@ def row_key(row: Order) -> Identity:
     return identity(order_name(row), order_concept(row))
 
 
-def match(records: Document, rows: Sequence[Order]) -> list[Drug]:
+def match(records: Document, rows: Sequence[Order]) -> list[Match]:
     """Pair a note's drugs with its rows, by ingredient.
 
     An order that ended on an unknown day says nothing, and a drug that has only such orders is left out.
     """
     named = {identity(entry.name, entry.concept): entry for entry in reconcile(records)}
-    drugs = {key: Drug(key, entry, []) for key, entry in named.items()}
+    drugs = {key: Match(key, entry, []) for key, entry in named.items()}
     unclear = set()
     for row in rows:
         key = drug_of(row, named)
         if row.is_over and not (row.end or row.side):
             unclear.add(key)
         else:
-            drugs.setdefault(key, Drug(key, None, [])).rows.append(row)
+            drugs.setdefault(key, Match(key, None, [])).rows.append(row)
     return [drug for drug in drugs.values() if drug.rows or drug.key not in unclear]
 
 

@@ -1,7 +1,7 @@
 """How complete and how right a table is, estimated together with what it teaches (expectation-maximisation)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import prod
 
@@ -12,6 +12,7 @@ from medslot.semisup.adaptation.drafts import Draft
 from medslot.semisup.adaptation.lists import Case, Outcome, cases_in
 from medslot.semisup.adaptation.regimens import link_regimens
 from medslot.semisup.adaptation.rows import add_missed_names, match, row_key, rows_of
+from medslot.semisup.adaptation.teaching import shown
 
 _ROUNDS = 12
 _FIRST_RECALL = {"on": 0.8, "passing": 0.3}
@@ -64,14 +65,14 @@ class _Drug:
         return total
 
 
-def learn_from_table(drafts: Iterable[Draft]) -> dict[str, float]:
+def learn_from_table(drafts: Sequence[Draft]) -> dict[str, float]:
     """Correct the drafts by their notes' rows. Return what was corrected, and the estimates of the table's quality."""
     ordered = [(draft, rows) for draft in drafts if (rows := rows_of(draft.note)) is not None]
     sides = sorted({row.side for _, rows in ordered for row in rows}, key=str)
     spread: Counter[Identity] = Counter(key for _, rows in ordered for key in set(map(row_key, rows)))
     figures = dict.fromkeys(("rows", "rows_not_found", "names", "regimens", "judgements"), 0)
     notes = []
-    for draft, rows in ordered:
+    for draft, rows in shown(ordered, "Matching the table"):
         figures["rows"] += len(rows)
         figures["names"] += add_missed_names(draft, rows)
         figures["regimens"] += link_regimens(draft, rows)
@@ -86,14 +87,13 @@ def learn_from_table(drafts: Iterable[Draft]) -> dict[str, float]:
         covered = _weigh(has_rows, drugs, rates)
         for drug in drugs:
             ratios = np.array([drug.ratios[outcomes] for outcomes in drug.case.outcomes])
-            figures["judgements"] += drug.case.teach(drug.case.weights * (covered * ratios + 1 - covered))
+            figures["judgements"] += drug.case.teach(covered * ratios + 1 - covered)
     return {**figures, **quality}
 
 
 def _weigh(has_rows: bool, drugs: Sequence[_Drug], rates: Rates) -> float:
     """Weigh a note's drugs, and return the probability that the table speaks of the note."""
-    chances = [drug.weigh(rates) for drug in drugs]
-    covered = rates.coverage * prod(chances)
+    covered = rates.coverage * prod(drug.weigh(rates) for drug in drugs)
     return 1.0 if has_rows else covered / (covered + 1 - rates.coverage)
 
 
@@ -119,9 +119,9 @@ def _estimate(notes: Sequence[tuple[bool, list[_Drug]]], rates: Rates) -> tuple[
         for state, guess in _FIRST_RECALL.items():
             cell = {"side": side, "state": state, "is_usual": is_usual}
             new.recall[side, state, is_usual] = share(count(**cell, has_row=True), count(**cell), guess)
-    chances = sum(n * new.of_row(found, usual) for (found, usual), n in expected.items() if found.state == "off")
+    if_on = sum(n * new.of_row(found, usual) for (found, usual), n in expected.items() if found.state == "off")
     false_rows, misfits = count(state="off", has_row=True), count(fits=False)
-    new.false_rows = min(share(false_rows, chances, first.false_rows), _MOST_FALSE_ROWS)
+    new.false_rows = min(share(false_rows, if_on, first.false_rows), _MOST_FALSE_ROWS)
     new.wrong_doses = min(share(misfits, misfits + count(fits=True), first.wrong_doses), _MOST_WRONG_DOSES)
     new.coverage = share(coverage, len(notes), first.coverage)
     quality = {}
