@@ -3,16 +3,20 @@
     python scripts/benchmark_adapt.py MTSAMPLES EXECT --work runs/adapt
 
 The tables are made from the labels' lists, and hold no mention and no offset. Each experiment replaces its own part of
-the results. The models that learn from ExECT are experiments, and must not be shipped.
+the results, and `speed` times the models of `table` and `corrections`. Those that learn from ExECT are
+experiments, and must not be shipped.
 """
 
 import json
 import logging
 import random
+import re
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 from typing import Annotated, Any
 
 import pandas as pd
@@ -24,6 +28,7 @@ from medslot.document import Document, Step
 from medslot.evaluation.scores import score_documents
 from medslot.experiments.plots import figure
 from medslot.files import write_text
+from medslot.formats.annotations import medications_of
 from medslot.formats.jsonl import write_documents
 from medslot.preprocessing.corpora.exect import PRESCRIPTIONS, read_exect
 from medslot.preprocessing.corpora.model_labelled import read_mtsamples
@@ -31,11 +36,17 @@ from medslot.semisup.review_order import count_right, order_notes, random_notes
 
 Row = dict[str, Any]
 
-EXPERIMENTS = ("table", "damaged", "unchecked", "letters", "corrections")
+EXPERIMENTS = ("table", "damaged", "letters", "corrections", "thousand", "speed")
 SIDES = ("before", "after")
 REMOVED, MADE_WRONG = 0.3, 0.1
 LETTERS_LEARNT = 50
-CORRECTED = (10, 30, 60)
+CORRECTED, DRAWS = (10, 30, 100), 3
+LOCAL_WORDS = re.compile(
+    r"(?i)\b(?:medications|allergies|plan|discharge|course|continue|discontinued|started|given|daily"
+    r"|aspirin|coumadin|heparin|insulin|lasix|lidocaine|prednisone|tylenol)\b"
+)
+PANELS = {"rules": "From rules, real notes", "default": "From default, a simulated site with 18 words of its own"}
+TIMED = ("table", "default-chosen-30")
 
 
 def main(
@@ -52,11 +63,15 @@ def main(
     notes, dev = (with_lists(splits[name]) for name in ("train", "dev"))
     rows = list(list_rows(notes))
     experiments = {
-        "table": lambda: from_rules(notes, rows, dev, work / "table"),
-        "damaged": lambda: from_rules(notes, damaged(rows), dev, work / "damaged"),
-        "unchecked": lambda: from_rules(notes, rows, dev, work / "unchecked", check=False),
-        "letters": lambda: on_letters(read_exect(exect).splits["test"], dev, work / "letters"),
-        "corrections": lambda: with_corrections(splits["dev"][::2], splits["dev"][1::2], work),
+        "table": lambda: from_rules(notes, dev, work / "table", rows),
+        "damaged": lambda: from_rules(notes, dev, work / "damaged", damaged(rows)),
+        "letters": lambda: on_letters(read_exect(exect).splits["test"], dev, work),
+        "corrections": lambda: {
+            "rules": with_corrections("rules", notes, dev, work),
+            "default": with_corrections("default", in_local_words(notes), in_local_words(dev), work),
+        },
+        "thousand": lambda: on_many(splits["train"][-1000:], dev, work),
+        "speed": lambda: speeds([work / name for name in TIMED], dev),
     }
     for name in only or EXPERIMENTS:
         found = experiments[name]()
@@ -105,21 +120,49 @@ def adapted(notes: Sequence[Document], out: Path, rows: Sequence[Row] = (), **op
 
 
 def from_rules(
-    notes: Sequence[Document], rows: Sequence[Row], dev: Sequence[Document], out: Path, check: bool = True
+    notes: Sequence[Document], dev: Sequence[Document], out: Path, rows: Sequence[Row] = (), **options: Any
 ) -> dict[str, Any]:
-    found = adapted(notes, out, rows, start="rules", check=check)
+    found = adapted(notes, out, rows, start="rules", **options)
     return found | {"dev": {"start": dev_scores("rules", dev), "adapted": dev_scores(out, dev)}}
 
 
-def on_letters(letters: Sequence[Document], dev: Sequence[Document], out: Path) -> dict[str, Any]:
+def on_many(notes: Sequence[Document], dev: Sequence[Document], work: Path) -> dict[str, Any]:
+    """Few notes have labelled lists, so this table is made of the default model's. It serves only for the time."""
+    entries = [(document.id, entry) for document in predictions("default", notes) for entry in reconcile(document)]
+    rows = [
+        {"note_id": key, "drug": entry.name, "list": side, "dose": step.dose_low, "unit": step.dose_unit}
+        for key, entry in entries
+        for side in SIDES
+        if (regimen := getattr(entry, side))
+        for step in regimen.steps or [Step()]
+    ]
+    return {
+        "table": adapted(notes, work / "many-rows", rows, start="rules"),
+        "teacher": from_rules(notes, dev, work / "many-taught", teacher="default"),
+    }
+
+
+def speeds(models: Sequence[Path], notes: Sequence[Document], passes: int = 5) -> dict[str, float]:
+    """Return each model's speed over the default model's. They take turns, and each one's best pass counts."""
+    loaded = {Path(model).name: medslot.load(model) for model in ("default", *models)}
+    seconds: dict[str, list[float]] = {name: [] for name in loaded}
+    for name in list(loaded) * passes:
+        started = time.process_time()
+        list(loaded[name].pipe(note.text for note in notes))
+        seconds[name].append(time.process_time() - started)
+    return {model.name: round(min(seconds["default"]) / min(seconds[model.name]), 2) for model in models}
+
+
+def on_letters(letters: Sequence[Document], dev: Sequence[Document], work: Path) -> dict[str, Any]:
     learnt, last = letters[:LETTERS_LEARNT], letters[LETTERS_LEARNT:]
-    found = adapted(learnt, out, list(letter_rows(learnt)))
-    drugs = {row["drug"] for row in letter_rows(letters)}
-    adapted(learnt, unchecked := out.with_name("letters-unchecked"), list(letter_rows(learnt)), check=False)
-    models = {"start": "default", "adapted": out, "unchecked": unchecked}
+    drugs, rows = {row["drug"] for row in letter_rows(letters)}, list(letter_rows(learnt))
+    runs = {"checked": {}, "unchecked": {"check": False}, "from-rules": {"start": "rules"}}
+    found = {name: adapted(learnt, work / f"letters-{name}", rows, **options) for name, options in runs.items()}
+    models = {"default": "default", "rules": "rules"} | {name: work / f"letters-{name}" for name in runs}
     return found | {
+        "first_letters": {"default": letter_score("default", learnt, drugs)},
         "last_letters": {name: letter_score(model, last, drugs) for name, model in models.items()},
-        "dev": {name: dev_scores(model, dev) for name, model in models.items()},
+        "dev": {name: dev_scores(models[name], dev) for name in ("default", "unchecked")},
     }
 
 
@@ -131,30 +174,48 @@ def letter_rows(letters: Sequence[Document]) -> Iterator[Row]:
             yield {"note_id": letter.id, "drug": found["drug"], "list": "before", **regimen}
 
 
-def with_corrections(notes: Sequence[Document], dev: Sequence[Document], work: Path) -> dict[str, Any]:
-    """The labels play the reviewer, on notes that the default model was not trained on."""
-    start = "default"
+def in_local_words(notes: Sequence[Document]) -> list[Document]:
+    """Spell some common words backwards, as a site's own shorthand. The labels keep their offsets."""
+
+    def local(word: re.Match[str]) -> str:
+        return word[0][::-1].capitalize() if word[0].istitle() else word[0][::-1]
+
+    def respelt(note: Document) -> Document:
+        text = LOCAL_WORDS.sub(local, note.text)
+        spans = [replace(span, text=text[span.start : span.end]) for span in note.entities]
+        said = {m.name.start: {"status": m.status, "when": m.when, "action": m.action} for m in note.medications}
+        note = replace(note, text=text, entities=spans)
+        return replace(note, medications=medications_of(note, {span: said.get(span.start, {}) for span in spans}))
+
+    return list(map(respelt, notes))
+
+
+def with_corrections(start: str, notes: Sequence[Document], dev: Sequence[Document], work: Path) -> dict[str, Any]:
+    """The labels play the reviewer. A point of `random` is the mean of several draws."""
     predicted = predictions(start, notes)
-    orders = {
-        "chosen": lambda count: [pick.document for pick in order_notes(predicted, count)],
-        "random": lambda count: random_notes(predicted, count),
-    }
-    found: dict[str, Any] = {name: {0: mentions_right(start, dev)} for name in orders}
-    for name, count in ((name, count) for count in CORRECTED for name in orders):
-        picked = {note.id for note in orders[name](count)}
-        labels, out = work / "corrected.jsonl", work / f"{name}-{count}"
-        write_documents(labels, (replace(note, meta={}) for note in notes if note.id in picked))
+
+    def score(name: str, picked: Sequence[Document]) -> float:
+        keys, labels, out = {note.id for note in picked}, work / "corrected.jsonl", work / f"{start}-{name}"
+        write_documents(labels, (replace(note, meta={}) for note in notes if note.id in keys))
         adapted(notes, out, labels=labels, start=start, check=False)
-        found[name][count] = mentions_right(out, dev)
-    return found
+        return mentions_right(out, dev)
+
+    chosen, drawn = ({0: mentions_right(start, dev)} for _ in range(2))
+    for count in CORRECTED:
+        chosen[count] = score(f"chosen-{count}", [pick.document for pick in order_notes(predicted, count)])
+        drawn[count] = round(mean(score("random", random_notes(predicted, count, seed)) for seed in range(DRAWS)), 3)
+    return {"chosen": chosen, "random": drawn}
 
 
 def draw(found: dict[str, Any], path: Path) -> None:
-    with figure(path, size=(6, 3.6)) as (axes,):
-        for name, label in (("chosen", "in the order of review"), ("random", "at random")):
-            axes.plot(*zip(*found[name].items(), strict=True), marker="o", label=label)
-        axes.set(xlabel="Notes corrected", ylabel="Mentions wholly right", xticks=[0, *CORRECTED])
-        axes.legend(frameon=False)
+    with figure(path, columns=len(PANELS), size=(4.8, 3.6)) as panels:
+        for axes, (start, title) in zip(panels, PANELS.items(), strict=True):
+            for name, label in (("chosen", "in the order of review"), ("random", "at random")):
+                axes.plot(*zip(*found[start][name].items(), strict=True), marker="o", label=label)
+            axes.set(xlabel="Notes corrected", xticks=[0, *CORRECTED])
+            axes.set_title(title, fontsize=10)
+        panels[0].set_ylabel("Mentions wholly right")
+        panels[0].legend(frameon=False)
 
 
 def predictions(model: str | Path, notes: Sequence[Document]) -> list[Document]:
