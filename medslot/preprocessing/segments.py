@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from medslot.document import Document, Entity, Relation, Slot
 from medslot.preprocessing.alignment import with_spans
 from medslot.preprocessing.sentences import Sentence, split_sentences
-from medslot.preprocessing.targets import slots_of
+from medslot.preprocessing.targets import in_slot_order, slots_of
 from medslot.preprocessing.tokens import Token, Tokenizer
+
+_WHOLE = range(2**62)
 
 
 @dataclass(slots=True)
@@ -31,7 +33,7 @@ class Segment:
     text: str
     tokens: list[Token]
     offset: int = 0
-    owned: range = range(2**62)
+    owned: range = _WHOLE
     gold: Labels = field(default_factory=Labels)
 
     @property
@@ -104,14 +106,19 @@ def assemble(document: Document, segments: Sequence[Segment], predictions: Seque
     reached = 0
     for segment, labels in zip(segments, predictions, strict=True):
         keys = [(e.label, e.start + segment.offset, e.end + segment.offset) for e in labels.entities]
-        earlier_windows_end = reached
+        earlier_windows_end, kept = reached, set()
         for key, entity in zip(keys, labels.entities, strict=True):
             if entity.start in segment.owned and key not in numbers and key[1] >= earlier_windows_end:
+                kept.add(id(entity))
                 numbers[key] = len(result.entities)
                 result.entities.append(_shifted(entity, segment.offset))
                 reached = max(reached, key[2])
         links += [(relation, keys[relation.head], keys[relation.tail]) for relation in labels.relations]
-        result.slots += labels.slots
+        if segment.owned == _WHOLE or not labels.slots:
+            result.slots += labels.slots
+        else:  # Only its place tells which of two windows answers for a slot.
+            ordered = in_slot_order(labels.entities, labels.relations)
+            result.slots += [Slot(entity.label, entity.text) for entity in ordered if id(entity) in kept]
     found = {
         (relation.label, numbers[head], numbers[tail]): relation.score
         for relation, head, tail in links

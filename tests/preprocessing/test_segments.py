@@ -64,6 +64,7 @@ def test_a_drug_and_its_dose_survive_any_window_edge(position):
     segments = Segmenter(regex_tokens, 18).split_labelled(gold)
     result = assemble(gold, segments, [segment.gold for segment in segments])
     assert (result.entities, result.relations) == (gold.entities, gold.relations)
+    assert result.slots == [Slot("name", "folic acid"), Slot("dose", "5 mg")]
 
 
 def test_a_note_with_only_slots_gives_each_sentence_its_own():
