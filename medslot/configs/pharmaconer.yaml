@@ -1,17 +1,18 @@
-# Our recipe for PharmaCoNER: a distilled multilingual BERT beside word shapes, affixes and counts of known values.
+# Our recipe for PharmaCoNER: XLM-RoBERTa beside word shapes, affixes and counts of known values.
 extends: bert-bilstm-crf
 language: es
-encoder: distilbert/distilbert-base-multilingual-cased
-frozen_layers: 2
+encoder: FacebookAI/xlm-roberta-base
+frozen_layers: 3
 hashed_width: 64
 word_dropout: 0.3
 known_values_width: 128
 lstm_width: 128
-encoder_learning_rate: 1.0e-4
+encoder_learning_rate: 7.0e-5
 average_decay: 0.99
 swap_values: 0.25
 # Four sentences in five name nothing.
 empty_share: 0.25
-epochs: 4
-# Scoring the dev set costs a third of an epoch.
-validate_every: 4
+# A third of the labelled cases are dev, and far fewer can choose an epoch.
+train_on_dev: 0.8
+epochs: 9
+validate_every: 3

@@ -37,11 +37,18 @@ class ModelConfig(Settings):
     """The labels to learn. By default, all that the training data has."""
     unpaired: Path | None = None
     """A folder whose unpaired files are used in place of the data folder's."""
+    train_on_dev: float = Field(default=0.0, ge=0, lt=1, exclude_if=lambda share: not share)
+    """The share of the dev documents that are trained on too. The others choose the epoch."""
     reads_exports: bool | None = Field(default=None, exclude_if=lambda value: value is None)
     """Whether `extract` reads HTML and RTF as plain text and, if `language` is en, refuses other languages.
 
     It is true of `default`, `rules` and what `adapt` makes of them. A model of a research corpus takes text as it is.
     """
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        """Return, as JSON, the settings that a config need not name."""
+        return cls.model_construct().model_dump(mode="json", warnings=False)
 
     def has_built_in_teacher(self) -> bool:
         """Tell whether, given no labels, the model learns from `default` or `rules`."""

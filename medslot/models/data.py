@@ -9,7 +9,7 @@ from medslot.document import MEDICATION_LABELS, Document
 from medslot.errors import ConfigError, FormatError, suggest
 from medslot.formats.annotations import labels_in
 from medslot.formats.jsonl import format_document, read_documents
-from medslot.preprocessing.corpora.corpus import UNPAIRED
+from medslot.preprocessing.corpora.corpus import UNPAIRED, split_by_share
 from medslot.preprocessing.segments import renumbered
 
 
@@ -36,6 +36,11 @@ class TrainingData:
             for document in documents:
                 digest.update(format_document(document).encode(errors="replace"))
         return digest.hexdigest()
+
+    def with_dev_in_train(self, share: float) -> "TrainingData":
+        """Move a share of the dev documents to `train`."""
+        parts = split_by_share(self.dev, {"train": share}, rest="dev")
+        return replace(self, train=self.train + parts["train"], dev=parts["dev"])
 
     def labels(self) -> list[str]:
         """List the labels of `train`: medication labels in their usual order, then the rest."""

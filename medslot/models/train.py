@@ -42,6 +42,7 @@ def train_model(
 ) -> dict[str, Any]:
     """Fit a model and store it in `out`. A model that is already there stays until the new one is complete."""
     data_digest = data.digest()
+    data = data.with_dev_in_train(model.config.train_on_dev)
     with staging(out, data_digest + model.config.model_dump_json(), MANIFEST, force) as stage:
         started, cpu_started = time.perf_counter(), time.process_time()
         report = model.fit(data, Run(stage.checkpoints, on_epoch))

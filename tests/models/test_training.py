@@ -190,3 +190,10 @@ def test_a_tagger_drops_the_spans_that_score_below_its_least(data):
     model.config = model.config.model_copy(update={"min_score": scores[-1]})
     kept = {entity.score for document in model.predict(training.dev) for entity in document.entities}
     assert scores[0] < scores[-1] and kept == {scores[-1]}
+
+
+def test_a_share_of_dev_can_be_trained_on_and_is_then_not_scored(data, tmp_path):
+    whole = train("dictionary", data, tmp_path / "whole")["documents"]
+    moved = train("dictionary", data, tmp_path / "moved", {"train_on_dev": 0.5})["documents"]
+    assert 0 < moved["dev"] < whole["dev"]
+    assert moved["train"] + moved["dev"] == whole["train"] + whole["dev"]
