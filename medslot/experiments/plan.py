@@ -84,7 +84,7 @@ class TrainingJob:
             digest = read_manifest(self.model)["training"].get("data_digest")
         else:
             return []
-        defaults = self.system.config.model_construct().model_dump(mode="json", warnings=False)
+        defaults = self.system.config.defaults()
         changed = [key for key, value in self.settings.items() if settings.get(key, defaults.get(key)) != value]
         return changed + ["the training data"] * (digest != self.training_digest)
 

@@ -4,6 +4,7 @@ Several workers may share it. Each holds a lock while it runs a trial, and the s
 a running trial is told from an interrupted one.
 """
 
+import json
 import shutil
 import sqlite3
 from collections.abc import Mapping
@@ -51,8 +52,11 @@ def is_in_use(folder: Path) -> bool:
         return True
 
 
-def open_storage(out: Path, identity: Mapping[str, Any], force: bool) -> Any:
-    """Open the study's database. With `force`, an earlier study and its outputs are deleted first."""
+def open_storage(out: Path, identity: Mapping[str, Any], defaults: Mapping[str, Any], force: bool) -> Any:
+    """Open the study's database. With `force`, an earlier study and its outputs are deleted first.
+
+    A setting that is newer than a stored study was, in effect, at its value in `defaults`.
+    """
     is_running = any(is_in_use(out / lock.name) for lock in out.glob(f".locks/{_TRIAL}*"))
     if force and is_running:
         raise OutputError(f"Another worker is running a trial in {out}. Stop it first, or leave out --force to join.")
@@ -69,7 +73,7 @@ def open_storage(out: Path, identity: Mapping[str, Any], force: bool) -> Any:
     except DatabaseError:
         raise OutputError(f"{out / STUDY} is not a study. Choose another --out, or pass --force.") from None
     for earlier in storage.get_all_studies():
-        changed = [name for name, value in identity.items() if earlier.user_attrs.get(name) != value]
+        changed = _changes(earlier.user_attrs, identity, defaults)
         if changed and (is_running or storage.get_n_trials(storage.get_study_id_from_name(earlier.study_name), DONE)):
             storage.engine.dispose()
             raise OutputError(
@@ -79,6 +83,13 @@ def open_storage(out: Path, identity: Mapping[str, Any], force: bool) -> Any:
         if changed:
             storage.delete_study(storage.get_study_id_from_name(earlier.study_name))
     return storage
+
+
+def _changes(stored: Mapping[str, Any], identity: Mapping[str, Any], defaults: Mapping[str, Any]) -> list[str]:
+    then, now = ({**defaults, **side.get("settings", {})} for side in (stored, identity))
+    keys = [f"{key}={json.dumps(then.get(key))}" for key in then | now if then.get(key) != now.get(key)]
+    others = [name for name, value in identity.items() if name != "settings" and stored.get(name) != value]
+    return [f"settings ({' '.join(keys)})"] * bool(keys) + others
 
 
 def open_study(storage: Any, identity: Mapping[str, Any], prune: bool) -> Any:

@@ -1,5 +1,7 @@
 import csv
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from threading import Barrier
 
 import optuna
@@ -50,7 +52,17 @@ def test_a_study_resumes_and_its_best_config_trains(cli, data, tmp_path):
     assert yaml.safe_load((out / "best.yaml").read_text()) == {"model": "crf", "tokenizer": "regex", "l1": 0.01}
     assert load_model(out / "model").config == create_model(out / "best.yaml").config
     assert (out / "study.db").read_bytes().startswith(b"SQLite") and (out / "effects.png").exists()
-    assert "other settings" in cli(*command, "l2=3").err
+    assert "other settings (l2=0.1)" in cli(*command, "l2=3").err
+
+
+def test_a_study_goes_on_though_its_model_has_since_gained_a_setting(cli, data, tmp_path):
+    out = tmp_path / "study"
+    command = ("tune", "crf", "--data", data, "--out", out, "tokenizer=regex", "--search", "l1=0.01,1000")
+    assert cli(*command, "--sampler", "grid", "--trials", 1).code == 0
+    with closing(sqlite3.connect(out / "study.db")) as database, database:
+        older = "UPDATE study_user_attributes SET value_json = json_remove(value_json, '$.l2') WHERE key = 'settings'"
+        assert database.execute(older).rowcount == 1
+    assert "Best of 2 trials" in cli(*command, "--sampler", "grid").out
 
 
 def test_trials_behind_the_median_are_pruned(search):
