@@ -29,7 +29,8 @@ Example = TypeVar("Example")
 Loss = Tensor | Mapping[str, Tensor]
 """One loss, or named ones. The loop minimises the one named `loss` and logs them all."""
 
-_BATCHES_PER_POOL = 16
+_BATCHES_PER_POOL, _MOST_POOLS = 16, 12
+"""Lengths are sorted within a pool. A larger one pads less, but varies its batches less between epochs."""
 
 
 @dataclass(slots=True)
@@ -58,7 +59,7 @@ def length_batches(lengths: Sequence[int], size: int, rng: random.Random | None 
     order = list(range(len(lengths)))
     if rng:
         rng.shuffle(order)
-    pool = size * _BATCHES_PER_POOL if rng else max(1, len(order))
+    pool = size * max(_BATCHES_PER_POOL, len(order) // (size * _MOST_POOLS)) if rng else max(1, len(order))
     order = [i for at in range(0, len(order), pool) for i in sorted(order[at : at + pool], key=lengths.__getitem__)]
     batches = [order[at : at + size] for at in range(0, len(order), size)]
     if rng:
