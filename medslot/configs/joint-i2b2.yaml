@@ -6,3 +6,8 @@ beta: 0.1
 gamma: 1.0
 delta: 0.1
 cycle: gumbel
+# The paper is silent on the rest. At a temperature of 1, gamma's gradient drowns that of the pairs in the NLU.
+temperature: 10.0
+cycles_after: 2
+# About its ratio of unpaired sentences to pairs.
+unpaired_batch_size: 8

@@ -1,11 +1,15 @@
-# Two of lstm-notes, trained as in the paper: each cycle's gradient reaches both. Not yet benchmarked.
+# Two of lstm-notes, trained as in the paper: each cycle's gradient reaches both.
 extends: lstm-notes
 model: joint
-cycle: gumbel
 alpha: 1.0
 beta: 1.0
-# The cycles start once the pairs have taught both models something, and stay too light to outweigh them.
-gamma: [0.0, 0.0, 0.1, 0.1]
-delta: [0.0, 0.0, 0.1, 0.1]
-unpaired_batch_size: 16
-epochs: 10
+gamma: 1.0
+delta: 0.1
+cycle: gumbel
+cycles_after: 0.5
+temperature: 4.0
+# Reconstruction alone rewards any reading that holds many words.
+self_training: 1.0
+epochs: 12
+validate_every: 4
+select: last

@@ -1,13 +1,19 @@
-# The paper's LSTM with a pointer-generator, for clinical notes. It learns from slots alone. Not yet benchmarked.
+# The paper's LSTM for clinical notes. It reads words by their spelling, copies its values, and needs no offsets.
 extends: lstm
+architecture: spelling-lstm
+lowercase: false
 embedding_width: 128
-copying: true
-# Rare and dropped words become the unknown token, so that training meets words that can only be copied.
-min_count: 2
-word_dropout: 0.1
+decoder_layers: 1
+word_dropout: 0.25
+# A value that is written from memory does not move the pointer, and the decoder then loses its place in a list.
+copying: only
 restrict: true
-epochs: 20
-learning_rate: 2.0e-3
+min_count: 2
+epochs: 6
+learning_rate: 4.0e-3
 schedule: linear
 warmup: 0.03
+average_decay: 0.0
 select: f1
+patience: null
+length_penalty: 1.0

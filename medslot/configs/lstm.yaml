@@ -13,3 +13,9 @@ batch_size: 32
 learning_rate: 1.0e-3
 clip_norm: 2.0
 select: loss
+patience: 3
+# Not in the paper. At a constant rate, one epoch's weights are too noisy for the loss to choose well.
+average_decay: 0.998
+# The kernels for bf16 are built anew for each shape of batch, which takes longer than they save.
+precision: fp32
+beam_size: 5

@@ -16,7 +16,7 @@ from medslot.models.seq2seq.translator import short_and_long
 from tests.model_suite import toy_documents, write_tiny_encoder
 from tests.models.tiny_generators import TINY, write_tiny_t5
 
-CONFIGS = ["lstm", "conv-s2s", "transformer", "bert-encoder", "bert-fused", "t5"]
+CONFIGS = ["lstm", "lstm-notes", "conv-s2s", "transformer", "bert-encoder", "bert-fused", "t5"]
 SHORT = Document("short", "Give zorbatol 5 mg .", slots=[Slot("name", "zorbatol"), Slot("dose", "5 mg")])
 LONG = Document(
     "long",
@@ -32,7 +32,7 @@ def untrained(tmp_path_factory):
 
     def build(config, data=None, **settings):
         encoder = encoders.get(config.split("-")[0])
-        sizes = {**TINY, "encoder_layers": 2, "decoder_layers": 2, "label_smoothing": 0, "merges": 20}
+        sizes = {**TINY, "encoder_layers": 2, "decoder_layers": 2, "label_smoothing": 0, "merges": 20, "beam_size": 1}
         model = create_model(config, {**sizes, "tokenizer": "regex", "encoder": encoder, **settings})
         data = data or TrainingData(toy_documents(32))
         torch.manual_seed(0)
@@ -85,7 +85,7 @@ def test_step_by_step_equals_the_full_pass(untrained, config, copying):
         log_probs, state = network.step(state, torch.tensor([last, last]))
         assert log_probs.exp().sum(dim=1).tolist() == pytest.approx([1, 1], abs=1e-4)
         # The rows change places at every step, as they may in a beam.
-        total -= log_probs[1 - step % 2, wanted if wanted < log_probs.size(1) else vocabulary.unknown]
+        total -= log_probs[1 - step % 2, wanted] if wanted < log_probs.size(1) else 0
         state = network.select(state, torch.tensor([1, 0]))
     assert float(total) / len(short.target) == pytest.approx(model.loss([short], 0).item(), rel=1e-4)
 
@@ -120,7 +120,7 @@ def test_restricted_decoding_writes_only_runs_of_the_sentence(untrained, config,
     # An untrained model that may end at once would write nothing to check.
     model.network.architecture.output.register_forward_hook(lambda *call: call[2].index_fill(1, torch.tensor(end), -30))
     if model.network.copier:
-        torch.nn.init.constant_(model.network.copier.gate.bias, 20)
+        torch.nn.init.constant_(model.network.copier.gate.bias, 10)
     for document in model.predict([SHORT, LONG]):
         assert document.slots
         assert all(f" {slot.value.lower()} " in f" {document.text.lower()} " for slot in document.slots)
@@ -189,6 +189,28 @@ def test_settings_that_cannot_work_are_refused(config, settings, message):
 def test_an_encoder_of_the_wrong_kind_is_refused(untrained, config, encoder, message):
     with pytest.raises(ModelError, match=message):
         untrained(config, encoder=untrained.encoders[encoder])
+
+
+@torch.no_grad()
+def test_forced_probabilities_give_the_loss(untrained):
+    network = (model := untrained("lstm-notes")).network
+    sources, targets = network.collate(examples(model, SHORT, LONG))
+    chosen = network.forced_log_probs(sources, targets).gather(1, targets[targets >= 0][:, None])
+    assert -chosen.mean().item() == pytest.approx(network.loss(sources, targets).item(), rel=1e-4)
+
+
+@torch.no_grad()
+def test_unseen_words_are_told_apart_by_their_spelling(untrained):
+    model = untrained("lstm-notes")
+    sources, _ = model.network.collate(examples(model, *(Document(w, w) for w in ("zorbatol", "Quux", "zorbatol"))))
+    first, other, again = model.network.architecture.embed_sources(sources)[:, 0]
+    assert len(sources.ids[:, 0].unique()) == 1
+    assert first.equal(again) and not first.allclose(other)
+
+
+def test_copying_only_leaves_no_value_to_be_written_from_memory(untrained):
+    vocabulary = untrained("lstm-notes").network.vocabulary
+    assert all(token.startswith("<") for token in vocabulary.tokens[: vocabulary.writable])
 
 
 def test_scaled_weights_carry_more_of_a_word_through_the_lstm(untrained):

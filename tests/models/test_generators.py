@@ -32,6 +32,11 @@ class TestLstm(ModelSuite):
         assert predicted.meta["unplaced"] >= 1
 
 
+class TestLstmNotes(ModelSuite):
+    config = "lstm-notes"
+    overrides = {**TINY, "epochs": 8}
+
+
 class TestLstmBpeWithCopying(ModelSuite):
     config = "lstm-bpe"
     overrides = {**TINY, "subwords": "sentencepiece", "copying": True, "beam_size": 3, "learning_rate": 0.02}

@@ -1,19 +1,23 @@
 import json
+import math
 
 import pytest
 import torch
+from torch.nn.functional import gumbel_softmax
 
 from medslot.document import Document, Slot
 from medslot.errors import ConfigError
 from medslot.formats.jsonl import read_documents, write_documents
 from medslot.models.base import Run
 from medslot.models.data import read_training_data
+from medslot.models.neural.search import Hypothesis
 from medslot.models.registry import create_model
+from medslot.semisup.joint.gumbel import cycle_losses, relaxed
 from tests.model_suite import ModelSuite, write_toy_data
 from tests.models.tiny_generators import TINY
 
 TERMS = {"alpha": "nlg_paired", "beta": "nlu_paired", "gamma": "nlg_unpaired", "delta": "nlu_unpaired"}
-SMALL = {**TINY, "tokenizer": "regex", "unpaired_batch_size": 4}
+SMALL = {**TINY, "tokenizer": "regex", "unpaired_batch_size": 4, "cycles_after": 0}
 SMALL_NLU = {"hashed_width": 16, "lstm_layers": 1, "lstm_width": 16, "decoder_width": 16, "dropout": 0.0}
 
 
@@ -53,6 +57,41 @@ def test_each_cycle_of_joint_notes_is_used_and_trains_both_models(data, weight):
     assert one_update(data, "joint-notes", **only(weight))[1] == {"nlu", "nlg"}
 
 
+@pytest.mark.parametrize("temperature", [0.5, 4])
+def test_a_sample_relaxed_after_the_draw_is_a_gumbel_softmax(temperature):
+    torch.manual_seed(0)
+    logits = torch.tensor([1.0, 0.0, -2.0], requires_grad=True)
+    log_probs = logits.log_softmax(dim=0).expand(40_000, -1)
+    winners = torch.multinomial(log_probs.exp(), 1)
+    ours, torchs = relaxed(log_probs, winners, temperature), gumbel_softmax(log_probs, temperature)
+    assert ours.argmax(dim=1, keepdim=True).equal(winners)
+    assert torch.allclose(ours.mean(dim=0), torchs.mean(dim=0), atol=0.01)
+    gradients = [torch.autograd.grad(soft[:, 0].mean(), logits, retain_graph=True)[0] for soft in (ours, torchs)]
+    assert torch.allclose(*gradients, atol=0.005)
+
+
+def test_self_training_learns_only_readings_that_were_sure_throughout(data):
+    model = create_model("joint-notes", {**SMALL, "word_dropout": 0})
+    model.build(segments := model.training_segments(data), data)
+    example = model.nlu.encode(next(segment for segment in segments if segment.gold.slots))
+    tokens = example.target[:-1]
+
+    def self_training(least):
+        written = Hypothesis(tokens, [math.log(least), *[0.0] * (len(tokens) - 1)])
+        return cycle_losses(model.nlu.network, model.nlg.network, [example], [written], 1).self_training.item()
+
+    assert self_training(0.99) == pytest.approx(model.nlu.loss([example], 0).item(), rel=1e-4)
+    assert self_training(0.5) == 0
+
+
+@pytest.mark.parametrize(("cycles_after", "expected"), [(0, [1, 1, 1, 1]), (1, [0, 1, 1, 1]), (0.5, [0, 0, 1, 1])])
+def test_the_cycles_wait(cycles_after, expected):
+    config = create_model("joint-notes", {"epochs": 4, "cycles_after": cycles_after}).config
+    weights = [config.weights(epoch / 4) for epoch in range(4)]
+    assert [w["gamma"] for w in weights] == [w["delta"] * 10 for w in weights] == expected
+    assert all(w["beta"] == 1 for w in weights)
+
+
 def test_the_loss_that_chooses_an_epoch_is_the_nlus_alone(data):
     model = create_model("joint-i2b2", SMALL)
     segments = model.training_segments(data)
@@ -87,7 +126,7 @@ def test_a_weight_follows_its_schedule(data):
 def test_the_papers_runs_have_its_weights(config):
     settings = create_model(config).config
     assert (settings.select, settings.validate_every) == ("loss", 1)
-    assert settings.weights(0) == {"alpha": 1, "beta": 0.1, "gamma": 1, "delta": 0.1}
+    assert settings.weights(0.1) == {"alpha": 1, "beta": 0.1, "gamma": 1, "delta": 0.1}
     assert (settings.cycle, settings.subwords != "none") == ("gumbel", config.endswith("bpe"))
 
 

@@ -63,18 +63,24 @@ class Architecture(nn.Module, ABC):
         return [part.index_select(0, rows) for part in past]
 
     def embed_sources(self, sources: Sources) -> Tensor:
+        vectors = self.source_vectors(sources)
+        if sources.soft is None:
+            return vectors
+        with torch.no_grad():
+            table = self.source_table(sources.soft.size(1))
+        # This adds zero, and gives the soft tokens the gradient that one-hots would get from multiplying the table.
+        zeros = (sources.soft - sources.soft.detach()) @ table
+        return vectors.index_put((~sources.is_pad,), zeros.to(vectors.dtype), accumulate=True)
+
+    def source_vectors(self, sources: Sources) -> Tensor:
         ids = sources.ids
         if self.training and self.word_dropout:
             ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < self.word_dropout, self.unknown)
-        vectors = self._embed(self.source_embedding, ids)
-        if sources.one_hots is None:
-            return vectors
-        # This adds zero, and gives the one-hots the gradient that they would get from multiplying the table.
-        table = self.source_embedding.weight.detach()
-        size = min(len(table), sources.one_hots.size(2))
-        one_hots = sources.one_hots - sources.one_hots.detach()
-        own_tokens = one_hots[..., size:].sum(dim=2, keepdim=True)
-        return vectors + one_hots[..., :size] @ table[:size] + own_tokens * table[self.unknown]
+        return self._embed(self.source_embedding, ids)
+
+    def source_table(self, size: int) -> Tensor:
+        """Return the vectors of the first `size` source ids."""
+        return self._embed(self.source_embedding, torch.arange(size, device=self.source_embedding.weight.device))
 
     def embed_targets(self, ids: Tensor) -> Tensor:
         return self._embed(self.target_embedding, ids)

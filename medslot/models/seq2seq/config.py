@@ -14,7 +14,7 @@ _PRETRAINED = ("bert-encoder", "bert-fused", "t5")
 class Seq2SeqConfig(NeuralConfig):
     """The defaults are the sizes of the paper's LSTM. `t5` takes its sizes and vocabulary from `encoder`."""
 
-    architecture: Literal["lstm", "conv", "transformer", "bert-encoder", "bert-fused", "t5"] = "lstm"
+    architecture: Literal["lstm", "spelling-lstm", "conv", "transformer", "bert-encoder", "bert-fused", "t5"] = "lstm"
     width: int = Field(default=128, ge=2)
     embedding_width: int = Field(default=500, ge=1)
     """Of `lstm` and `conv`. A Transformer's embeddings have its `width`."""
@@ -36,8 +36,8 @@ class Seq2SeqConfig(NeuralConfig):
     min_count: int = Field(default=1, ge=1)
     """Rarer tokens are left out of the vocabulary."""
 
-    copying: bool = False
-    """Mix the vocabulary's distribution with a pointer into the sentence."""
+    copying: bool | Literal["only"] = False
+    """Mix the vocabulary's distribution with a pointer into the sentence. With `only`, no value is in the former."""
     restrict: bool = False
     """Decode only values that are runs of the sentence's own words."""
     beam_size: int = Field(default=1, ge=1)
@@ -66,8 +66,10 @@ class Seq2SeqConfig(NeuralConfig):
             raise ValueError(f"width ({self.width}) must be even and a multiple of heads ({self.heads}).")
         if name == "conv" and self.kernel_size % 2 == 0:
             raise ValueError("kernel_size must be odd, so that a convolution is centred on its token.")
-        if name == "lstm" and not self.encoder_layers:
-            raise ValueError("architecture lstm needs encoder_layers of at least 1.")
+        if name.endswith("lstm") and not self.encoder_layers:
+            raise ValueError(f"architecture {name} needs encoder_layers of at least 1.")
+        if name == "spelling-lstm" and self.embedding_width % 2:
+            raise ValueError("embedding_width must be even: half of it is for a word, and half for its parts.")
         if name != "bert-fused" and self.warm_start_share:
             raise ValueError("warm_start_share is a setting of architecture bert-fused only.")
         return self

@@ -56,18 +56,20 @@ class Example:
 class Sources:
     """`ids` (batch, src) and `is_pad` (batch, src), True on padding.
 
-    `one_hots` (batch, src, ids) stands for the same tokens when a gradient must flow back to their writer.
+    `soft` (tokens without padding, ids) relaxes the same tokens, when a gradient must flow back to their writer.
     """
 
     ids: Tensor
     is_pad: Tensor
     contexts: Sequence[Any] = ()
-    one_hots: Tensor | None = None
+    own_tokens: Sequence[list[str]] = ()
+    soft: Tensor | None = None
 
     @classmethod
     def collate(cls, examples: Sequence[Example], pad: int, device: torch.device) -> Self:
         ids = padded([example.source for example in examples], -1, device)
-        return cls(ids.masked_fill(ids < 0, pad), ids < 0, [example.context for example in examples])
+        contexts, own_tokens = zip(*((example.context, example.own_tokens) for example in examples), strict=True)
+        return cls(ids.masked_fill(ids < 0, pad), ids < 0, contexts, own_tokens)
 
 
 def padded(rows: Sequence[list[int]], filler: int, device: torch.device) -> Tensor:

@@ -7,6 +7,7 @@ from medslot.models.neural.bilstm import BiLstm
 from medslot.models.seq2seq.architecture import Architecture, Memory, attention_weights, times_shared
 from medslot.models.seq2seq.config import Seq2SeqConfig
 from medslot.models.seq2seq.examples import Sources
+from medslot.models.seq2seq.spelling import SpellingEmbedding
 from medslot.models.seq2seq.vocabulary import Vocabulary
 
 
@@ -60,3 +61,18 @@ class Lstm(Architecture):
         context = times_shared(attention_weights(queries, memory["keys"], memory["is_pad"]), memory["states"])
         features = self.dropout(self.combine(torch.cat([context, queries], dim=2)).tanh())
         return features, [hidden.transpose(0, 1), cell.transpose(0, 1)]
+
+
+class SpellingLstm(Lstm):
+    """It reads each source token by its spelling, and has no table of source words."""
+
+    def __init__(self, config: Seq2SeqConfig, vocabulary: Vocabulary, writable: int) -> None:
+        super().__init__(config, vocabulary, writable)
+        del self.source_embedding
+        self.spelling = SpellingEmbedding(vocabulary, config.embedding_width, config.word_dropout)
+
+    def source_vectors(self, sources: Sources) -> Tensor:
+        return self.spelling(sources)
+
+    def source_table(self, size: int) -> Tensor:
+        return self.spelling.table(size)

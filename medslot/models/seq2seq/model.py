@@ -2,32 +2,31 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-import torch
 from torch import Tensor
-from torch.nn.utils import parametrize
 
 from medslot.document import Document
 from medslot.models.base import Report, Run
 from medslot.models.data import TrainingData
 from medslot.models.neural.model import NeuralModel
-from medslot.models.neural.search import search
+from medslot.models.neural.search import Hypothesis
 from medslot.models.seq2seq.architecture import Architecture
 from medslot.models.seq2seq.config import Seq2SeqConfig
 from medslot.models.seq2seq.constrained import ConstrainedDecoder
 from medslot.models.seq2seq.conv import Conv
-from medslot.models.seq2seq.examples import Example, Sources, read_slots, slot_words, words_of
-from medslot.models.seq2seq.lstm import Lstm
+from medslot.models.seq2seq.examples import Example, read_slots, slot_words, words_of
+from medslot.models.seq2seq.lstm import Lstm, SpellingLstm
 from medslot.models.seq2seq.transformer import Transformer
 from medslot.models.seq2seq.translator import Translator
 from medslot.models.seq2seq.vocabulary import LearntVocabulary, Vocabulary
 from medslot.models.seq2seq.warm_start import load_donor, take_weights
+from medslot.models.seq2seq.writing import write
 from medslot.preprocessing.alignment import align
 from medslot.preprocessing.segments import Labels, Segment
 
 FROM_SCRATCH: dict[str, Callable[[Seq2SeqConfig, Vocabulary, int], Architecture]] = {
     "lstm": Lstm,
+    "spelling-lstm": SpellingLstm,
     "conv": Conv,
     "transformer": Transformer,
 }
@@ -97,29 +96,29 @@ class Seq2SeqGenerator(NeuralModel[Seq2SeqConfig, Example]):
         return self.network.loss(*self.network.collate(batch))
 
     def label_batch(self, segments: list[Segment]) -> list[Labels]:
-        network, vocabulary = self.network, self.network.vocabulary
         examples = [self.encode(segment) for segment in segments]
-        sources = Sources.collate(examples, vocabulary.pad, self.device)
-        # A reason is written again under each of its drugs, so slots can be longer than their sentence.
-        limits = [3 * len(example.source) + 10 for example in examples]
-        decoder: Any = ConstrainedDecoder(network) if self.config.restrict else network
-        # The cache keeps normalised weights from being worked out again at every step.
-        with parametrize.cached():
-            hypotheses = search(
-                decoder,
-                decoder.begin(sources, examples) if self.config.restrict else network.begin(sources),
-                torch.tensor(limits, device=self.device),
-                vocabulary.start,
-                vocabulary.end,
-                self.config.beam_size,
-                self.config.length_penalty,
-            )
         predictions = []
-        for segment, example, written, limit in zip(segments, examples, hypotheses, limits, strict=True):
-            slots, scores = read_slots(vocabulary, example, written, finished=len(written.tokens) < limit)
+        for segment, example, written in zip(
+            segments, examples, self.read(examples, self.config.beam_size), strict=True
+        ):
+            is_finished = len(written.tokens) < _limit(example)
+            slots, scores = read_slots(self.network.vocabulary, example, written, finished=is_finished)
             aligned = align(segment.text, slots, scores)
             predictions.append(Labels(aligned.entities, aligned.relations, slots, len(aligned.unplaced)))
         return predictions
+
+    def read(self, examples: Sequence[Example], beam_size: int = 1, *, sample: bool = False) -> list[Hypothesis]:
+        """Return the tokens of each example's slots: the likeliest, or random ones."""
+        config = self.config
+        return write(
+            self.network,
+            examples,
+            list(map(_limit, examples)),
+            ConstrainedDecoder(self.network) if config.restrict else None,
+            sample=sample,
+            beam_size=beam_size,
+            length_penalty=config.length_penalty,
+        )
 
     def _words(self, texts: Iterator[str]) -> Iterator[str]:
         return (word for text in texts for word in words_of(text, self.segmenter.tokenize))
@@ -136,3 +135,8 @@ class Seq2SeqGenerator(NeuralModel[Seq2SeqConfig, Example]):
 
             architecture, vocabulary = pretrained_architecture(config, self.labels, vocabulary, folder)
         self.network = Translator(config, vocabulary, architecture)
+
+
+def _limit(example: Example) -> int:
+    """A reason is written again under each of its drugs, so slots can be longer than their sentence."""
+    return 3 * len(example.source) + 10

@@ -1,5 +1,6 @@
 """An architecture with its loss and its decoding step. It maps sentences to slots, or slots to sentences."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from medslot.models.seq2seq.examples import NO_TARGET, Example, Sources, padded
 from medslot.models.seq2seq.vocabulary import Vocabulary
 
 _LEAST_PROBABILITY = 1e-30
+_IMPOSSIBLE = math.log(2 * _LEAST_PROBABILITY)
 _LEAST_SAVING = 0.15
 
 
@@ -59,6 +61,11 @@ class Translator(nn.Module):
         )
         return total / lengths.sum()
 
+    def forced_log_probs(self, sources: Sources, targets: Tensor) -> Tensor:
+        """Return (target tokens without padding, ids): what could come at each step, with teacher forcing."""
+        memory = self._read(sources)
+        return self._log_probs(self._force(targets, memory), memory, targets != NO_TARGET, int(sources.ids.max()) + 1)
+
     def begin(self, sources: Sources) -> DecoderState:
         """Return the state before the first step, with one row per sentence."""
         sentences = torch.arange(len(sources.ids), device=self.device)
@@ -66,16 +73,11 @@ class Translator(nn.Module):
 
     def step(self, state: DecoderState, tokens: Tensor) -> tuple[Tensor, DecoderState]:
         features, past = self._decode(tokens[:, None], state.memory, state.past)
-        logits = self.architecture.output(features[:, 0]).float()
-        following = DecoderState(state.memory, past, state.sentences, state.id_count)
-        if self.copier is None:
-            return logits.log_softmax(dim=1), following
-        gate, pointer = self.copier(features, state.memory)
-        written = functional.pad(gate[:, 0] * logits.softmax(dim=1), (0, max(0, state.id_count - logits.size(1))))
-        probabilities = written.scatter_add(1, state.memory["ids"], pointer[:, 0])
-        # An id past the vocabulary that another sentence of the batch owns must be impossible, not just unlikely.
-        log_probs = probabilities.clamp(min=_LEAST_PROBABILITY).log().masked_fill(probabilities == 0, -torch.inf)
-        return log_probs, following
+        log_probs = self._log_probs(features, state.memory, (slice(None), 0), state.id_count)
+        if self.copier is not None:
+            # An id past the vocabulary that another sentence of the batch owns must be impossible, not just unlikely.
+            log_probs = log_probs.masked_fill(log_probs <= _IMPOSSIBLE, -torch.inf)
+        return log_probs, DecoderState(state.memory, past, state.sentences, state.id_count)
 
     def select(self, state: DecoderState, rows: Tensor) -> DecoderState:
         sentences, memory = state.sentences[rows], state.memory
@@ -87,16 +89,16 @@ class Translator(nn.Module):
         return DecoderState(memory, self.architecture.reorder(state.past, rows), sentences, state.id_count)
 
     def _summed_loss(self, memory: Memory, targets: Tensor) -> Tensor:
-        mask = targets != NO_TARGET
-        opening = torch.full_like(targets[:, :1], self.vocabulary.start)
-        previous = torch.cat([opening, targets[:, :-1].masked_fill(~mask[:, :-1], self.vocabulary.pad)], dim=1)
-        features, _ = self._decode(previous, memory, None)
+        mask, features = targets != NO_TARGET, self._force(targets, memory)
         # The output layer is the widest, so padding stays out of it.
         logits = self.architecture.output(features[mask]).float()
         wanted = targets[mask]
         is_writable = wanted < logits.size(1)
         wanted = wanted.masked_fill(~is_writable, self.vocabulary.unknown)
         if self.copier is None:
+            if not self.training:
+                # The loss of a word that cannot be written only grows with training, and would choose an early epoch.
+                wanted = wanted.masked_fill(~is_writable, NO_TARGET)
             return functional.cross_entropy(logits, wanted, label_smoothing=self.label_smoothing, reduction="sum")
 
         log_probs = logits.log_softmax(dim=1)
@@ -107,6 +109,20 @@ class Translator(nn.Module):
         likelihood = gate[:, 0] * written + (pointer * places).sum(dim=1)
         surprise = -(likelihood + _LEAST_PROBABILITY).log().sum()
         return (1 - self.label_smoothing) * surprise - self.label_smoothing * log_probs.mean(dim=1).sum()
+
+    def _log_probs(self, features: Tensor, memory: Memory, steps: Any, id_count: int) -> Tensor:
+        """Take features (batch, steps, width), and an index of their first two dimensions. Return (chosen, ids)."""
+        logits = self.architecture.output(features[steps]).float()
+        if self.copier is None:
+            return logits.log_softmax(dim=1)
+        gate, pointer = (part[steps] for part in self.copier(features, memory))
+        written = functional.pad(gate * logits.softmax(dim=1), (0, max(0, id_count - logits.size(1))))
+        ids = memory["ids"][:, None].expand(-1, features.size(1), -1)[steps]
+        return (written.scatter_add(1, ids, pointer) + _LEAST_PROBABILITY).log()
+
+    def _force(self, targets: Tensor, memory: Memory) -> Tensor:
+        previous = targets[:, :-1].masked_fill(targets[:, :-1] == NO_TARGET, self.vocabulary.pad)
+        return self._decode(functional.pad(previous, (1, 0), value=self.vocabulary.start), memory, None)[0]
 
     def _read(self, sources: Sources) -> Memory:
         memory = self.architecture.encode(sources) | {"ids": sources.ids, "is_pad": sources.is_pad}

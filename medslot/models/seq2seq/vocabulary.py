@@ -76,8 +76,10 @@ class LearntVocabulary(Vocabulary):
             counts = Counter(subwords.split(words))
             return [token for token, count in counts.most_common() if count >= config.min_count]
 
-        writable = dict.fromkeys([*_SPECIALS, *map(marker, labels), *frequent(values)])
-        tokens = writable | dict.fromkeys(frequent(text))
+        markers = dict.fromkeys([*_SPECIALS, *map(marker, labels)])
+        of_slots = markers | dict.fromkeys(frequent(values))
+        writable = markers if config.copying == "only" else of_slots
+        tokens = of_slots | dict.fromkeys(frequent(text))
         return cls(list(tokens), len(writable), labels, subwords, config.lowercase)
 
     @classmethod

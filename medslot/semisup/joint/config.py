@@ -41,10 +41,14 @@ class JointConfig(Seq2SeqConfig):
     """Unpaired text to slots and back to text."""
     delta: Weight = 0.1
     """Unpaired slots to text and back to slots."""
+    cycles_after: float = Field(default=0.0, ge=0)
+    """For this many epochs or, below 1, this share of them, gamma and delta are 0: an untrained model writes noise."""
     cycle: Literal["gumbel", "back-translation"] = "gumbel"
     """With `gumbel` a cycle's gradient reaches both models, with `back-translation` only the second."""
     temperature: float = Field(default=1.0, gt=0)
     """Of the Gumbel-softmax."""
+    self_training: float = Field(default=0.0, ge=0)
+    """Above 0, gamma's `gumbel` cycle takes the NLU's likeliest reading, and the NLU learns it with this weight."""
     unpaired_batch_size: int = Field(default=32, ge=1)
     delexicalize: bool = False
     """The NLG writes a marker where a value belongs, and the value is then put in as it was given."""
@@ -58,7 +62,8 @@ class JointConfig(Seq2SeqConfig):
         for name in TERMS:
             points = np.atleast_1d(getattr(self, name))
             weights[name] = float(np.interp((epoch + 0.5) / self.epochs, np.linspace(0, 1, len(points)), points))
-        return weights
+        waiting = self.cycles_after if self.cycles_after >= 1 else int(self.cycles_after * self.epochs)
+        return weights | {"gamma": 0.0, "delta": 0.0} if epoch < waiting else weights
 
     def uses(self, weight: str) -> bool:
         """Tell whether a weight is ever above 0."""

@@ -20,8 +20,8 @@ from medslot.models.seq2seq.vocabulary import LearntVocabulary
 from medslot.preprocessing.alignment import align
 from medslot.preprocessing.segments import Labels, Segment
 from medslot.semisup.joint.config import TERMS, JointConfig
-from medslot.semisup.joint.gumbel import cycle_loss
-from medslot.semisup.joint.nlg import Nlg, sentence_limit
+from medslot.semisup.joint.gumbel import cycle_losses
+from medslot.semisup.joint.nlg import Nlg
 from medslot.semisup.joint.unpaired import slot_pool, text_pool
 
 Pair = tuple[Any, Example]
@@ -106,8 +106,9 @@ class JointModel(NeuralModel[JointConfig, Pair]):
         """Return the NLG's loss at rebuilding sentences from the NLU's reading of them."""
         if self.config.cycle == "gumbel":
             examples = [self.nlu.encode(segment) for segment in segments]
-            limit = max(len(example.source) for example in examples) + 10
-            return cycle_loss(self.nlu.network, self.nlg.network, examples, limit, self.config.temperature)
+            written = self.nlu.read(examples, sample=not self.config.self_training)
+            losses = cycle_losses(self.nlu.network, self.nlg.network, examples, written, self.config.temperature)
+            return losses.reconstruction + self.config.self_training * losses.self_training
         readings = self.nlu.label(segments)
         self.network.train()
         read = (replace(segment, gold=labels) for segment, labels in zip(segments, readings, strict=True))
@@ -117,10 +118,9 @@ class JointModel(NeuralModel[JointConfig, Pair]):
         """Return the NLU's loss at rebuilding slots from the NLG's sentences for them."""
         if self.config.cycle == "gumbel":
             examples = [self.nlg.encode_slots(slots) for slots in groups]
-            limit = sentence_limit(max(len(example.source) for example in examples))
-            return cycle_loss(self.nlg.network, self.nlu.network, examples, limit, self.config.temperature)
+            written = self.nlg.compose(examples, sample=True)
+            return cycle_losses(self.nlg.network, self.nlu.network, examples, written, self.config.temperature)[0]
         sentences = self.nlg.write(groups, sample=True)
-        self.network.train()
         return self.nlu.loss([self.nlu.encode(s) for s in map(self._as_segment, sentences, groups)], progress)
 
     def label_batch(self, segments: list[Segment]) -> list[Labels]:

@@ -3,17 +3,17 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from medslot.document import Slot
-from medslot.models.neural.search import StepDecoder, search
+from medslot.models.neural.search import Hypothesis
 from medslot.models.seq2seq.examples import Example, Sources, slot_words
 from medslot.models.seq2seq.model import FROM_SCRATCH
 from medslot.models.seq2seq.translator import DecoderState, Translator
 from medslot.models.seq2seq.vocabulary import Vocabulary
+from medslot.models.seq2seq.writing import write
 from medslot.preprocessing.bio import from_tags, to_tags
 from medslot.preprocessing.segments import Segment
 from medslot.preprocessing.targets import in_slot_order
@@ -22,11 +22,6 @@ from medslot.semisup.joint.config import JointConfig
 
 _BEAM_SIZE = 4
 _LOOSE_SPACE = re.compile(r" (?=[,.;:)](?: |$))|(?<=\() ")
-
-
-def sentence_limit(source_length: int) -> int:
-    """Return the most tokens that a sentence for this many slot tokens may have."""
-    return 2 * source_length + 40
 
 
 class Nlg:
@@ -64,21 +59,16 @@ class Nlg:
             return Example.create(self._vocabulary, [[self._vocabulary.markers[s.label]] for s in _distinct(slots)])
         return Example.create(self._vocabulary, slot_words(slots, self._vocabulary, self._tokenize))
 
-    @torch.no_grad()
+    def compose(self, examples: Sequence[Example], *, sample: bool) -> list[Hypothesis]:
+        """Return a sentence's tokens for each example: a random one, or else the likeliest that beam search finds."""
+        decoder = _EachMarkerOnce(self.network, self._banned) if self._delexicalize else None
+        limits = [2 * len(example.source) + 40 for example in examples]
+        return write(self.network, examples, limits, decoder, sample=sample, beam_size=_BEAM_SIZE)
+
     def write(self, groups: Sequence[Sequence[Slot]], *, sample: bool) -> list[str]:
-        """Return a sentence for each list of slots: a random one, or else the likeliest that beam search finds."""
-        network, vocabulary = self.network.eval(), self._vocabulary
-        examples = [self.encode_slots(slots) for slots in groups]
-        sources = Sources.collate(examples, vocabulary.pad, network.device)
-        decoder: Any = _EachMarkerOnce(network, self._banned) if self._delexicalize else network
-        hypotheses = search(
-            _Sampling(decoder) if sample else decoder,
-            decoder.begin(sources),
-            torch.tensor([sentence_limit(len(example.source)) for example in examples], device=network.device),
-            vocabulary.start,
-            vocabulary.end,
-            beam_size=1 if sample else _BEAM_SIZE,
-        )
+        """Return a sentence for each list of slots."""
+        vocabulary, examples = self._vocabulary, [self.encode_slots(slots) for slots in groups]
+        hypotheses = self.compose(examples, sample=sample)
         sentences = [
             _LOOSE_SPACE.sub("", vocabulary.join(example.spell(vocabulary, written.tokens)))
             for example, written in zip(examples, hypotheses, strict=True)
@@ -115,7 +105,7 @@ class _EachMarkerOnce:
         self._banned = torch.tensor(banned, device=translator.device)
         self._markers = torch.tensor([vocabulary.ids[m] for m in vocabulary.markers.values()], device=translator.device)
 
-    def begin(self, sources: Sources) -> tuple[DecoderState, Tensor]:
+    def begin(self, sources: Sources, examples: Sequence[Example]) -> tuple[DecoderState, Tensor]:
         return self._translator.begin(sources), (sources.ids[..., None] == self._markers).sum(dim=1)
 
     def step(self, state: tuple[DecoderState, Tensor], tokens: Tensor) -> tuple[Tensor, tuple[DecoderState, Tensor]]:
@@ -128,20 +118,3 @@ class _EachMarkerOnce:
 
     def select(self, state: tuple[DecoderState, Tensor], rows: Tensor) -> tuple[DecoderState, Tensor]:
         return self._translator.select(state[0], rows), state[1][rows]
-
-
-class _Sampling:
-    """Turns greedy search into sampling, by leaving it only the token that was drawn."""
-
-    def __init__(self, decoder: StepDecoder[Any]) -> None:
-        self._decoder = decoder
-
-    def step(self, state: Any, tokens: Tensor) -> tuple[Tensor, Any]:
-        log_probs, state = self._decoder.step(state, tokens)
-        # One random number a row, where torch.multinomial would draw one for every token.
-        cumulative = log_probs.softmax(dim=1).cumsum(dim=1)
-        drawn = torch.searchsorted(cumulative, (1 - torch.rand_like(cumulative[:, :1])) * cumulative[:, -1:])
-        return torch.full_like(log_probs, -torch.inf).scatter_(1, drawn, 0.0), state
-
-    def select(self, state: Any, rows: Tensor) -> Any:
-        return self._decoder.select(state, rows)

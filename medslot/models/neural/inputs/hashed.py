@@ -27,7 +27,7 @@ class HashedInput(Input):
         self.norm = nn.LayerNorm(self.width)
 
     def prepare(self, segment: Segment) -> Tensor:
-        return torch.tensor([_rows(word) for word in segment.words])
+        return torch.tensor([hashed_rows(word) for word in segment.words])
 
     def forward(self, prepared: list[Tensor]) -> Tensor:
         rows = pad_sequence(prepared, batch_first=True).to(self.table.weight.device)
@@ -40,7 +40,8 @@ class HashedInput(Input):
 
 
 @lru_cache(maxsize=2**16)
-def _rows(word: str) -> tuple[int, ...]:
+def hashed_rows(word: str) -> tuple[int, ...]:
+    """Return the rows of the table that a word is made of."""
     lower = word.lower()
     # The word has two rows, so that two words seldom share both.
     features = (lower, lower[::-1], word_shape(word), lower[:3], lower[:5], lower[-2:], lower[-3:], lower[-4:])
