@@ -243,7 +243,10 @@ def dev_scores(model: str | Path, notes: Sequence[Document]) -> dict[str, float]
                 wanted -= set(sorted(keys & wanted)[:1])
     lists = {side: 2 * counts[side, "right"] / counts[side, "all"] for side in SIDES}
     scores = score_documents(notes, predicted)
-    mentions = {key: scores[f"mention/{key}"] for key in ("record/f1", "status", "when", "wrong_dose")}
+    mentions = {
+        key: scores[f"mention/{key}"]
+        for key in ("record/f1", "status", "when", "action/f1", "wrong_dose", "shown_active")
+    }
     return {key: round(value, 3) for key, value in (lists | mentions).items()}
 
 

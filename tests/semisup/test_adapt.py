@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 
 import medslot
+from medslot.clinical.concepts import MentionDictionary
 from medslot.clinical.records import build_records
-from medslot.document import Document
+from medslot.document import Concept, Document
 from medslot.errors import FormatError, ModelError
 from medslot.formats.jsonl import write_documents
 from medslot.models.rules.model import RulesModel
@@ -79,6 +80,20 @@ def test_an_adapted_model_is_a_start_in_its_turn(tmp_path):
     medslot.adapt(NOTES[:12], tmp_path / "second", labels=tmp_path / "labels.jsonl", start=tmp_path / "first")
     assert changes(tmp_path / "second") == ["continued", "started"]
     assert medslot.load(tmp_path / "second")(NEW_NOTE).medications[0].status == "held"
+
+
+def test_the_starts_coded_mentions_are_kept(tmp_path):
+    medslot.adapt(NOTES[:2], tmp_path / "first", start="rules")
+    coded = MentionDictionary([("name", "digoxin", Concept("local", "42", "digoxin"), 1)])
+    coded.save(tmp_path / "first")
+    medslot.adapt(NOTES[:2], tmp_path / "second", start=tmp_path / "first", teacher="rules", check=False)
+    assert MentionDictionary.load(tmp_path / "second").entries == coded.entries
+
+
+def test_a_table_of_other_notes_keeps_the_start(tmp_path):
+    notes, orders = site()
+    orders["note_id"] = [f"n{(int(key[1:]) * 3 + 1) % 50}" for key in orders.note_id]
+    assert not medslot.adapt(notes, tmp_path, orders=orders, start="rules")["adaptation"]["is_adapted"]
 
 
 def test_a_killed_run_goes_on_where_it_was_and_ends_as_an_unbroken_one(tmp_path, fits, monkeypatch):

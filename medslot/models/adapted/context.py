@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
+from typing import NamedTuple
 
 from medslot.document import Document, Medication
 from medslot.languages.cues import headings
@@ -24,6 +25,20 @@ _LIST_GAP = 2
 _EDGE = ["|", "|"]
 
 
+class Setting(NamedTuple):
+    """The features of one mention."""
+
+    context: Features
+    said: Features
+    """Of the start's verdict there."""
+    kind: Features
+    """Those of `said` that tell the start's time under a heading of this meaning."""
+    place: str
+    """The start's status, with the very heading and words that stand around the mention."""
+    among: int
+    """The length of its list."""
+
+
 def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
@@ -38,20 +53,17 @@ def without_spans(document: Document) -> str:
     return "".join([*parts, text[done:]])
 
 
-def mention_features(document: Document) -> Iterator[tuple[Features, Features, int]]:
-    """Yield each medication's features: of its context, and of the start's verdict there. Then the length of its list.
-
-    The drugs of a list share one context, which is what stands around the whole list.
-    """
+def mention_features(document: Document) -> Iterator[Setting]:
+    """The drugs of a list share one context, which is what stands around the whole list."""
     if not document.medications:
         return
     text = without_spans(document)
     titles = list(_HEADING.finditer("\n" + text))
     starts = [title.end() - 1 for title in titles]
     previous = None
-    for drugs in _lists(document.medications, text):
+    for drugs in lists_of(document.medications, text):
         start, end = drugs[0].name.start, drugs[-1].name.end
-        above = titles[place - 1] if (place := bisect_right(starts, start)) else None
+        above = titles[count - 1] if (count := bisect_right(starts, start)) else None
         heading, implied = _read_heading((above[1] or above[2]) if above else "")
         first = max(start - _BEFORE, 0)
         for stop in _STOP.finditer(document.text, first, start + 1):
@@ -75,6 +87,7 @@ def mention_features(document: Document) -> Iterator[tuple[Features, Features, i
             *["ending left " + word[-2:] for word in before[-5:] if len(word) > 4],
             *["ending right " + word[-2:] for word in after[:4] if len(word) > 4],
         ]
+        place = f"{heading} {before[-2]} {before[-1]} {after[0]}"
         for m in drugs:
             own = [
                 f"drug {m.name.text.lower()}",
@@ -83,6 +96,7 @@ def mention_features(document: Document) -> Iterator[tuple[Features, Features, i
                 f"reason {bool(m.reason)}",
             ]
             said = f"{m.status} {m.when}"
+            kind = [f"said {m.when} under {meaning}" for meaning in implied]
             verdict = [
                 f"said {m.when}",
                 f"said {said}",
@@ -93,9 +107,9 @@ def mention_features(document: Document) -> Iterator[tuple[Features, Features, i
                 f"said {said} last {before[-1]}",
                 f"first {drugs[0].status} {drugs[0].when} {drugs[0].action}",
                 *[f"said {said} under {word}" for word in heading],
-                *[f"said {m.when} under {meaning}" for meaning in implied],
+                *kind,
             ]
-            yield context + own, verdict, len(drugs)
+            yield Setting(context + own, verdict, kind, f"only {m.status} {place}", len(drugs))
         previous = drugs[-1].when
 
 
@@ -107,7 +121,7 @@ def _read_heading(heading: str) -> tuple[list[str], list[str]]:
     return words(heading) or _EDGE[:1], sorted(implied) or ["nothing known"]
 
 
-def _lists(medications: Sequence[Medication], text: str) -> list[list[Medication]]:
+def lists_of(medications: Sequence[Medication], text: str) -> list[list[Medication]]:
     """Group the mentions that have hardly a word between them."""
     lists = [[medications[0]]]
     for medication in medications[1:]:

@@ -15,6 +15,7 @@ Features = list[str]
 
 _NUMBER = re.compile(r"(?<![\d.])(?<!\d[,/-])\.?\d++(?:[.,/-]\d++)*+|(?<=[a-z]\.)\d++")
 """A range or a fraction counts as one, so that no span begins in the middle of it."""
+_ANY_NUMBER = "\N{CIRCLED DIGIT ZERO}"
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Head:
     weights: np.ndarray
     """(features, outputs)."""
     phrases: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The spans that it may add, as `phrase_of` spells them, each with its labels."""
+    """The spans that it may add, as `phrase_of` or `name_of` spells them, each with its labels."""
 
     def __contains__(self, feature: str) -> bool:
         return feature in self._rows
@@ -36,7 +37,8 @@ class Head:
     def find(self, text: str) -> Iterator[Entity]:
         """Yield the longest spans that are spelt as one of the phrases."""
         for match in self._pattern.finditer(_lowered(text)) if self.phrases else ():
-            (start, end), labels = match.span(), self.phrases.get(phrase_of(match[0]), ())
+            start, end = match.span()
+            labels = self.phrases.get(phrase_of(match[0])) or self.phrases.get(name_of(match[0]), ())
             yield from (Entity(label, start, end, text[start:end]) for label in labels)
 
     @cached_property
@@ -58,7 +60,12 @@ class Head:
 @lru_cache(10_000)
 def phrase_of(words: str) -> str:
     """Spell a span so that it is found again in any case, and with any numbers."""
-    return " ".join(_NUMBER.sub("0", _lowered(words)).split())
+    return _NUMBER.sub(_ANY_NUMBER, name_of(words))
+
+
+def name_of(words: str) -> str:
+    """Spell a name so that it is found again in any case. Its digits count: T3 may be a drug where T12 is not."""
+    return " ".join(_lowered(words).split())
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -72,4 +79,5 @@ def _lowered(text: str) -> str:
 
 
 def _spelt(phrase: str) -> str:
-    return "".join({" ": r"\s+", "0": f"(?:{_NUMBER.pattern})"}.get(letter) or re.escape(letter) for letter in phrase)
+    open_ended = {" ": r"\s+", _ANY_NUMBER: f"(?:{_NUMBER.pattern})"}
+    return "".join(open_ended.get(letter) or re.escape(letter) for letter in phrase)

@@ -1,18 +1,21 @@
 """Probabilities over a mention's status, time and action: the start's, and those once corrected."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
 
 from medslot.clinical.repeats import mark_repeats
 from medslot.document import Document, Medication
-from medslot.models.adapted.context import mention_features
-from medslot.models.adapted.head import Head, softmax
+from medslot.models.adapted.context import Setting, mention_features
+from medslot.models.adapted.head import Features, Head, softmax
 from medslot.models.records.labels import JUDGEMENTS
 
 Judgement = tuple[str | None, str | None, str | None]
+
+WARNINGS = ("allergy", "not_taken")
+"""To lose one does harm, so nothing that was learnt of other mentions bears on it: only labels in the same `place`."""
 
 ALL: list[Judgement] = list(product(*JUDGEMENTS))
 _NUMBERS = {judgement: number for number, judgement in enumerate(ALL)}
@@ -107,7 +110,8 @@ def correct_judgements(head: Head, documents: Sequence[Document]) -> None:
     medications = [medication for document in documents for medication in document.medications]
     if not medications:
         return
-    features = [context + said for document in documents for context, said, _ in mention_features(document)]
+    settings = zip(medications, chain.from_iterable(map(mention_features, documents)), strict=True)
+    features = [_features(head, medication, setting) for medication, setting in settings]
     priors = softened(medications)
     odds = corrected_odds(priors, head.scores(features))
     chosen = _choose(odds, priors.argmax(axis=1))
@@ -126,6 +130,12 @@ def correct_judgements(head: Head, documents: Sequence[Document]) -> None:
             for m in document.medications:
                 m.same_as = None
             mark_repeats(document.medications, document.text)
+
+
+def _features(head: Head, medication: Medication, setting: Setting) -> Features:
+    """Notes with no discharge list, say, have taught nothing of one, though they share its word "medications"."""
+    is_open = medication.status not in WARNINGS and all(map(head.__contains__, setting.kind))
+    return setting.context + setting.said if is_open else [setting.place]
 
 
 def _choose(odds: np.ndarray, verdicts: np.ndarray) -> np.ndarray:

@@ -26,6 +26,7 @@ _DOUBT = {OWN: 0.1, OTHER: 0.05, NEW: 0.2}
 _RARE_ROLE, _IMPOSSIBLE = 0.1, 1e-9
 _SURE_ENOUGH, _SURE_OF_A_DOSE = 0.6, 0.8
 _REACH, _NEAR, _LONGEST_GAP = 80, 20, 5
+_PER = re.compile(r"(?i)\s*(?:/|per\b)")
 _IN_GAP = re.compile(rf"{HIDDEN}+|[^\W\d_]+|[^\s\w]")
 
 
@@ -62,7 +63,8 @@ def pairs_in(head: Head, document: Document, records: Sequence[Record]) -> Itera
             spans.setdefault(_key(span), (span, []))[1].append(place)
     for span in head.find(document.text) if names else ():
         place = bisect_left(starts, span.start)
-        if not any(overlap(span, name) for name in names[max(place - 1, 0) : place + 1]):
+        is_name = any(overlap(span, name) for name in names[max(place - 1, 0) : place + 1])
+        if not (is_name or (span.label == "dose" and _is_cut_short(span, document))):
             spans.setdefault(_key(span), (span, []))
     for span, owners in spans.values():
         following = bisect_left(starts, span.start)
@@ -103,6 +105,11 @@ def correct_links(head: Head, document: Document) -> Document:
 
 def every_group() -> list[str]:
     return [group_of(kind, label, side) for kind in _DOUBT for label in ATTRIBUTE_LABELS for side in (False, True)]
+
+
+def _is_cut_short(dose: Entity, document: Document) -> bool:
+    """A phrase learnt from "5 mg" must not be found in "5 mg/kg", nor in "2 mg/5 mL"."""
+    return document.text.endswith("/", 0, dose.start) or bool(_PER.match(document.text, dose.end))
 
 
 def _bar(pair: Pair, choice: int) -> float:

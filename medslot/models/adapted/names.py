@@ -9,15 +9,16 @@ import numpy as np
 from medslot.clinical.records import build_records
 from medslot.document import Document, Entity, Medication, Span
 from medslot.languages.drugs import lookup
-from medslot.models.adapted.context import words
-from medslot.models.adapted.head import Features, Head, phrase_of, softmax
-from medslot.models.adapted.records import Cover, Record, records_in, with_records
+from medslot.models.adapted.context import lists_of, without_spans, words
+from medslot.models.adapted.head import Features, Head, name_of, softmax
+from medslot.models.adapted.judgements import WARNINGS
+from medslot.models.adapted.records import Cover, Record, overlap, records_in, with_records
 from medslot.models.rules.model import with_attributes
 
 OWN, NEW = "own", "new"
 """Kinds of candidate: the start's, and the head's phrases. A head that lacks a kind as a feature leaves it alone."""
 
-_LIKELY, _OPEN, _UNLIKELY = (np.log([1 - chance, chance]) for chance in (0.85, 0.4, 0.04))
+_LIKELY, _OPEN, _PASSED_OVER, _UNLIKELY = (np.log([1 - p, p]) for p in (0.85, 0.4, 0.15, 0.04))
 _NEAR = 24
 
 
@@ -38,10 +39,11 @@ def candidates_in(head: Head, document: Document) -> Iterator[Candidate]:
     own = Cover((m.name, m.name.text) for m in (document.medications if found else ()))
     for span in found:
         if (names := own.over(span)) != [span.text]:
-            others = list(map(phrase_of, names))
+            others = list(map(name_of, names))
             # The start may well have met these, and judged by their context.
             is_doubtful = is_ordinary(span.text) or any(len(name) > len(span.text) for name in names)
-            yield _candidate(NEW, span.span, text, [f"over {others}"], _UNLIKELY if is_doubtful else _OPEN)
+            prior = _UNLIKELY if is_doubtful else _PASSED_OVER if not names and lookup(span.text) else _OPEN
+            yield _candidate(NEW, span.span, text, [f"over {others}"], prior)
 
 
 def correct_names(head: Head, document: Document) -> Document:
@@ -66,7 +68,7 @@ def is_ordinary(name: str) -> bool:
 def _candidate(kind: str, span: Span, text: str, more: Features, prior: np.ndarray) -> Candidate:
     before = ["|", "|", *words(text[max(span.start - _NEAR, 0) : span.start])]
     rest = text[span.end : span.end + _NEAR]
-    after, phrase = [*words(rest), "|", "|"], phrase_of(span.text)
+    after, phrase = [*words(rest), "|", "|"], name_of(span.text)
     beside = [f"last {before[-1]}", f"next {after[0]}", f"number {rest.lstrip()[:1].isdigit()} {after[0]}"]
     features = [f"is {phrase}", f"is {span.text}", f"ends {phrase[-4:]}", f"last {before[-2]} {before[-1]}"]
     features += [*beside, *more, *(f"is {phrase} {feature}" for feature in beside)]
@@ -89,8 +91,37 @@ def _with_names(document: Document, records: Sequence[Record], names: Sequence[S
         return kept
     every = sorted((record.name for record in (*kept, *fresh.values())), key=lambda name: name.start)
     read = records_in(build_records(with_attributes(Document(document.id, document.text), every)))
+    added = [record for record in read if record.medication.name.start in fresh]
+    _hand_over(kept, added, read)
     taken = Cover((span, span) for record in kept for span in record.attributes)
-    return kept + [_unread(record, taken) for record in read if record.medication.name.start in fresh]
+    added = [_unread(record, taken) for record in added]
+    _share_warnings(document, [*kept, *added], {record.medication.name.start for record in added})
+    return kept + added
+
+
+def _hand_over(kept: Sequence[Record], added: Sequence[Record], read: Sequence[Record]) -> None:
+    """The start may have reached across a name that it did not see. It loses what the rules give only to that name."""
+    claims = Cover((span, new.medication.name) for new in added for span in new.attributes)
+    by_rules = {record.medication.name.start: record.attributes for record in read}
+    for record in kept:
+        own = record.medication.name
+        record.attributes = [
+            span
+            for span in record.attributes
+            if not any(own.start < name.start < span.start for name in claims.over(span))
+            or any(overlap(span, other) for other in by_rules.get(own.start, ()))
+        ]
+
+
+def _share_warnings(document: Document, records: Sequence[Record], fresh: set[int]) -> None:
+    """A new name in a list of allergies or refusals is one too, unless it has a direction."""
+    medications = sorted((record.medication for record in records), key=lambda medication: medication.name.start)
+    undirected = fresh - {record.medication.name.start for record in records if record.attributes}
+    text = without_spans(replace(document, entities=[*document.entities, *(record.name for record in records)]))
+    for drugs in lists_of(medications, text):
+        if warned := next((m for m in drugs if m.status in WARNINGS and m.name.start not in fresh), None):
+            for m in (m for m in drugs if m.name.start in undirected):
+                m.status, m.when, m.action = warned.status, warned.when, warned.action
 
 
 def _unread(record: Record, taken: Cover[Entity]) -> Record:

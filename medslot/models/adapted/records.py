@@ -76,5 +76,6 @@ def _mention(record: Record, scores: dict[tuple[int, int], float | None]) -> Men
     links = [(span, scores.get((old.name.start, span.start))) for span in record.attributes]
     as_needed = bool(old.steps) and all(step.as_needed for step in old.steps)
     # A dose that the start was too unsure of to give stays withheld.
-    is_sure = has_dose(old.steps) or old.dose != [span.span for span in record.attributes if span.label == "dose"]
+    doses = [span.span for span in record.attributes if span.label == "dose" and span.role != "quantity"]
+    is_sure = has_dose(old.steps) or old.dose != doses
     return Mention(record.name, links, old.status, old.when, old.action, old.status_score, as_needed, is_sure)  # type: ignore[arg-type]

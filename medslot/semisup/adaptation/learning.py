@@ -1,6 +1,7 @@
 """From drafts to corrections: names first, then links and roles, then judgements, each on top of the last."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from medslot.models.adapted.judgements import (
     FIELDS,
     ON_LISTS,
     PLAUSIBILITY,
+    WARNINGS,
     corrected_odds,
     softened,
 )
@@ -29,6 +31,9 @@ from medslot.semisup.adaptation.spans import label_shares, learn_links, learn_na
 _TABLE_PENALTY, _USUAL_PENALTY, _LABEL_PENALTY = 10.0, 2.0, 4.0
 _SMALLEST_WEIGHT = 0.01
 _RULED_OUT = -30
+_PLACE_SHARE = 8
+"""One feature alone must do what some dozens do for other mentions."""
+_CAPITAL, _SMALL_LETTER = re.compile("[A-Z]"), re.compile(r"[^\W\d_A-Z]")
 
 
 class _Mention(NamedTuple):
@@ -37,6 +42,9 @@ class _Mention(NamedTuple):
     guess: Guess
     context: Features
     said: Features
+    unworded: Features
+    """Those of its features that it would have among other words."""
+    place: str
     share: float
     """The drugs of a list are right or wrong together, so they count for less."""
 
@@ -63,12 +71,7 @@ def corrected(corrections: Corrections, drafts: Sequence[Draft]) -> list[Documen
 
 def _learn_judgements(drafts: Sequence[Draft], documents: Sequence[Document], epochs: int) -> Head | None:
     """The table is learnt first, and labels and teachers then overrule it."""
-    mentions = [
-        _Mention(draft, medication, guess, context, said, size**-0.5)
-        for draft, document in zip(drafts, documents, strict=True)
-        for medication, (context, said, size) in zip(document.medications, mention_features(document), strict=True)
-        if (guess := draft.guess_at(medication.name))
-    ]
+    mentions = [mention for pair in zip(drafts, documents, strict=True) for mention in _mentions(*pair)]
     listed = [mention for mention in mentions if mention.guess.evidence is not None]
     judged = [mention for mention in mentions if mention.guess.is_judged and mention.guess.medication.status]
     if not (listed or judged):
@@ -79,6 +82,15 @@ def _learn_judgements(drafts: Sequence[Draft], documents: Sequence[Document], ep
     if judged:
         heads[2] = _from_labels(judged, side_by_side(heads, _SMALLEST_WEIGHT), epochs)
     return side_by_side(heads, _SMALLEST_WEIGHT)
+
+
+def _mentions(draft: Draft, document: Document) -> Iterator[_Mention]:
+    elsewhere = replace(document, text=_SMALL_LETTER.sub("x", _CAPITAL.sub("X", document.text)))
+    for medication, own, other in zip(document.medications, *map(mention_features, (document, elsewhere)), strict=True):
+        if guess := draft.guess_at(medication.name):
+            common = {*other.context, *other.said}
+            unworded = [feature for feature in own.context + own.said if feature in common]
+            yield _Mention(draft, medication, guess, own.context, own.said, unworded, own.place, own.among**-0.5)
 
 
 def _from_table(mentions: Sequence[_Mention], epochs: int) -> list[Head]:
@@ -92,7 +104,17 @@ def _from_table(mentions: Sequence[_Mention], epochs: int) -> list[Head]:
     by_effect, verdicts = priors @ EFFECTS.T, priors.argmax(axis=1)
     features, evidence = [m.context + m.said for m in mentions], fitting @ EFFECTS.T / by_effect
     told = _told_apart([m.draft for m in mentions])
-    head = fit_head(features, np.log(by_effect), evidence, shares, penalty=_TABLE_PENALTY, epochs=epochs, outputs=told)
+    anchors = list(enumerate(m.unworded for m in mentions))
+    head = fit_head(
+        features,
+        np.log(by_effect),
+        evidence,
+        shares,
+        penalty=_TABLE_PENALTY,
+        epochs=epochs,
+        outputs=told,
+        anchors=anchors,
+    )
     effects = replace(head, weights=head.weights @ told)
 
     alike = np.log(PLAUSIBILITY) + _RULED_OUT * (1 - EFFECTS[EFFECT[verdicts]])
@@ -110,13 +132,26 @@ def _told_apart(drafts: Sequence[Draft]) -> np.ndarray:
 
 
 def _from_labels(mentions: Sequence[_Mention], table: Head, epochs: int) -> Head:
-    features, priors = [m.context + m.said for m in mentions], softened([m.medication for m in mentions])
+    """A labelled warning comes twice: it teaches of others like any mention, and of warnings by its place."""
+    warned = [m for m in mentions if m.medication.status in WARNINGS and m.draft.source == "labels"]
+    features = [m.context + m.said for m in mentions] + [[m.place] for m in warned]
+    anchors = list(enumerate(m.unworded for m in mentions))
+    mentions = [*mentions, *(m._replace(share=m.share * _PLACE_SHARE) for m in warned)]
+    priors = softened([m.medication for m in mentions])
     so_far = np.log(corrected_odds(priors, table.scores(features)) + np.finfo(np.float32).tiny)
     truths = np.array([_truth(mention.guess) for mention in mentions])
     shares = np.multiply(label_shares([m.draft for m in mentions]), [m.share for m in mentions])
     verdicts = priors.argmax(axis=1)
     return fit_head(
-        features, so_far, truths, shares, penalty=_LABEL_PENALTY, epochs=epochs, outputs=FIELDS, trusted=verdicts
+        features,
+        so_far,
+        truths,
+        shares,
+        penalty=_LABEL_PENALTY,
+        epochs=epochs,
+        outputs=FIELDS,
+        trusted=verdicts,
+        anchors=anchors,
     )
 
 

@@ -7,11 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from medslot.clinical.concepts import MentionDictionary
 from medslot.document import MEDICATION_LABELS, Document
 from medslot.errors import ConfigError, FormatError
 from medslot.models.adapted.model import AdaptedModel, Corrections
 from medslot.models.base import Model, ModelConfig, Report, Run
 from medslot.models.data import TrainingData
+from medslot.models.folder import model_folder
 from medslot.semisup.adaptation import check
 from medslot.semisup.adaptation.check import Agreement, Answer, patient_of
 from medslot.semisup.adaptation.config import AdaptConfig
@@ -35,6 +37,7 @@ class AdaptModel(Model[Any]):
     def fit(self, data: TrainingData, run: Run) -> Report:
         config: AdaptConfig = self.config
         start = open_reader(config.start)
+        self._codes = MentionDictionary.load(model_folder(config.start)).entries if config.start != "rules" else []
         drafts = _drafts(data, start, config, run.checkpoints)
         tests = _tests(drafts)
         findings: dict[str, Any] = {"start": config.start, "is_adapted": bool(drafts)}
@@ -59,7 +62,9 @@ class AdaptModel(Model[Any]):
         return self.chosen.predict(documents)
 
     def save(self, folder: Path) -> None:
+        """The start's coded mentions join those of the labels, which are in the folder by now."""
         self.chosen.save(folder)
+        MentionDictionary(self._codes + MentionDictionary.load(folder).entries).save(folder)
 
     def load(self, folder: Path) -> None:
         raise ConfigError(f"{folder}: 'adapt' is a way to train, not a stored model. Put back its config.yaml.")

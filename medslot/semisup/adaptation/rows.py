@@ -1,6 +1,7 @@
 """A note's rows beside its drugs, and the names that the rows show to have been missed."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from medslot.clinical.discrepancies import drug_of
@@ -10,14 +11,15 @@ from medslot.clinical.reconciliation import Entry, reconcile
 from medslot.clinical.same_drug import Identity, concept_of, identity
 from medslot.document import Document, Step
 from medslot.formats.orders import Order
-from medslot.languages.drugs import entries
+from medslot.languages.drugs import drugs_spelt_like, entries
 from medslot.languages.words import is_known
 from medslot.semisup.adaptation.drafts import Draft
 
 ORDERS = "orders"
 """A key of a note's `meta`: its rows, or None if the table cannot speak of it."""
 
-_SHORTEST_NAME = 4
+_SHORTEST_NAME = 3
+_LONG_WORD = re.compile(r"[^\W\d_]{6,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +69,14 @@ def fits(row: Order, steps: Sequence[Step]) -> bool | None:
     return agree(ordered, [step for step in steps if has_dose([step])])
 
 
-def names_to_seek(rows: Iterable[Order]) -> list[str]:
-    """Return the table's names that the rules would not look for: unknown ones, and ordinary words such as "iron"."""
-    distinct = {row.drug: row for row in rows}.values()
+def names_to_seek(notes: Sequence[Document]) -> list[str]:
+    """Return the table's drugs that the rules may pass over: unknown ones, misspelt ones, and words such as "iron"."""
+    distinct = {row.drug: row for note in notes for row in rows_of(note) or ()}.values()
     keys = set(map(row_key, distinct))
     names = {name for row in distinct if not order_concept(row) for name in (order_name(row), *row_key(row))}
     names |= {entry.name for entry in entries() if entry.is_ordinary and identity(entry.name, entry.concept) in keys}
+    words = {word for note in notes if rows_of(note) for word in _LONG_WORD.findall(note.text.lower())}
+    names |= {word for word in words if any(identity(word, concept) in keys for concept in drugs_spelt_like(word))}
     return sorted(name for name in names if len(name) >= _SHORTEST_NAME and name[0].isalpha() and not is_known(name))
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from medslot.document import ATTRIBUTE_LABELS, NAME, Document, Entity, Span
-from medslot.models.adapted.head import Features, Head, phrase_of
+from medslot.document import ATTRIBUTE_LABELS, NAME, Document, Entity
+from medslot.languages.drugs import lookup
+from medslot.models.adapted.head import Features, Head, name_of, phrase_of
 from medslot.models.adapted.links import CHOICES, LINKED, UNLINKED, Pair, choice_of, every_group, pairs_in
 from medslot.models.adapted.names import NEW, OWN, Candidate, candidates_in, is_ordinary
 from medslot.models.adapted.records import overlap, records_in
@@ -28,6 +29,7 @@ class _Example(NamedTuple):
     """Which choices are right."""
     phrase: str | None
     """If the start did not have the span."""
+    anchors: Sequence[Features] = ()
 
     @property
     def is_correction(self) -> bool:
@@ -39,7 +41,14 @@ def learn_names(drafts: Sequence[Draft], epochs: int) -> Head | None:
     missed = (_missed([guess.name for guess in draft.guesses], draft.predicted) for draft in drafts)
     probe = _probe([OWN], missed)
     examples = [
-        _Example(draft, found.features, found.prior, np.array([not is_name, is_name]), _phrase(found.kind, found.span))
+        _Example(
+            draft,
+            found.features,
+            found.prior,
+            np.array([not is_name, is_name]),
+            name_of(found.span.text) if found.kind == NEW else None,
+            _name_anchors(found),
+        )
         for draft in drafts
         for found in candidates_in(probe, draft.predicted)
         if (is_name := _is_name(draft, found)) is not None
@@ -53,7 +62,14 @@ def learn_links(drafts: Sequence[Draft], documents: Sequence[Document], epochs: 
     labelled = {s.label for draft, own in zip(drafts, spans, strict=True) if draft.source == "labels" for s in own}
     probe = _probe(every_group(), map(_missed, spans, documents))
     examples = [
-        _Example(draft, pair.features, pair.prior, np.isin(range(CHOICES), right), _phrase(pair.kind, pair.span))
+        _Example(
+            draft,
+            pair.features,
+            pair.prior,
+            np.isin(range(CHOICES), right),
+            phrase_of(pair.span.text) if pair.kind == NEW else None,
+            _dose_anchors(pair),
+        )
         for draft, document in zip(drafts, documents, strict=True)
         for pair in pairs_in(probe, document, records_in(document))
         if (draft.source != "labels" or pair.span.label in labelled) and (right := _right_choices(draft, pair))
@@ -80,12 +96,26 @@ def _probe(groups: list[str], missed: Iterable[list[Entity]]) -> Head:
     """Return a head that puts forward every candidate."""
     phrases: dict[str, set[str]] = defaultdict(set)
     for span in (span for spans in missed for span in spans):
-        phrases[phrase_of(span.text)].add(span.label)
+        phrases[(name_of if span.label == NAME else phrase_of)(span.text)].add(span.label)
     return Head(groups, np.zeros(0), {phrase: sorted(labels) for phrase, labels in phrases.items() if phrase})
 
 
-def _phrase(kind: str, span: Span | Entity) -> str | None:
-    return phrase_of(span.text) if kind == NEW else None
+def _name_anchors(found: Candidate) -> list[Features]:
+    """Of its own names and of listed ones, the start judged by the words around them, and so must a correction."""
+    is_ambiguous = found.kind == OWN or bool(lookup(found.span.text))
+    return [_without(found.features, " last ", " next ", " number ")] * is_ambiguous
+
+
+def _dose_anchors(pair: Pair) -> list[Features]:
+    """Where the words on one side of a corrected dose never varied, they may be what the correction depends on."""
+    sides = (
+        [(" last ", " gap "), (" next ",)] if pair.features[0].endswith("after") else [(" last ",), (" next ", " gap ")]
+    )
+    return [_without(pair.features, *side) for side in sides if pair.span.label == "dose"]
+
+
+def _without(features: Features, *kinds: str) -> Features:
+    return [feature for feature in features if not any(kind in feature for kind in kinds)]
 
 
 def _is_name(draft: Draft, found: Candidate) -> bool | None:
@@ -132,7 +162,9 @@ def _fitted(examples: Sequence[_Example], probe: Head, penalty: float, epochs: i
     features, priors = [e.features for e in kept], np.array([e.prior for e in kept])
     floors = [[_UNCONFIRMED * (e.draft.source == "table" and not e.is_correction)] for e in kept]
     evidence = np.maximum([e.truth for e in kept], floors)
-    head = fit_head(features, priors, evidence, label_shares([e.draft for e in kept]), penalty=penalty, epochs=epochs)
+    anchors = [(number, anchor) for number, e in enumerate(kept) if e.is_correction for anchor in e.anchors]
+    shares = label_shares([e.draft for e in kept])
+    head = fit_head(features, priors, evidence, shares, penalty=penalty, epochs=epochs, anchors=anchors)
     choices = (priors + head.scores(features)).argmax(axis=1)
     changed = [example for example, choice in zip(kept, choices, strict=True) if choice != example.prior.argmax()]
     return _only(replace(head, phrases=probe.phrases), changed) if changed else None

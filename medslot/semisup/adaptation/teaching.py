@@ -23,7 +23,7 @@ from medslot.models.registry import create_model
 from medslot.models.rules.model import RulesModel
 from medslot.preprocessing.alignment import with_spans
 from medslot.semisup.adaptation.drafts import Draft, Guess, guesses_in, merged
-from medslot.semisup.adaptation.rows import names_to_seek, rows_of
+from medslot.semisup.adaptation.rows import names_to_seek
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def draft_labels(
 ) -> list[Draft]:
     """Have the start and the teachers read the notes. The rules, told the table's names, are their rival."""
     rules = cast(RulesModel, load_model("rules"))
-    rules.lexicon = names_to_seek(row for note in notes for row in rows_of(note) or ())
+    rules.lexicon = names_to_seek(notes)
     readers = {"rivals": rules, "start": start} | {f"teacher-{n}": teacher for n, teacher in enumerate(teachers)}
     readings = [_read(reader, notes, state and state / name) for name, reader in readers.items()]
     drafts = []
