@@ -188,7 +188,7 @@ def spark(model: str, stack: ExitStack) -> Interface:
 
     def run(path: Path) -> None:
         notes = session.read.parquet(str(path.with_suffix(".parquet")))
-        extract_records(notes, model=model).write.parquet(str(path.with_suffix(".spark")))
+        extract_records(notes, model=model).write.parquet(f"{tempfile.mkdtemp(dir=path.parent)}/out")
 
     return lambda path: partial(run, path)
 
@@ -300,7 +300,7 @@ def main(
     size: Annotated[int, typer.Option(min=2, help="The notes of prose. The other inputs are in proportion.")] = 400,
     only: Annotated[list[str] | None, typer.Option(help="The rows that start with this. Repeat it for more.")] = None,
     skip: Annotated[list[str] | None, typer.Option(help="Not the rows that start with this.")] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Passes of each row.")] = 3,
+    rounds: Annotated[int, typer.Option(min=1, help="Passes of each row.")] = 2,
     model: str = medslot.DEFAULT_MODEL,
     spacy_model: Annotated[str, typer.Option(help="A spaCy pipeline, by name or folder.")] = "en_core_web_sm",
     out: Path = Path("results/speed.json"),
