@@ -9,6 +9,7 @@ import torch
 from medslot.document import Document, Slot
 from medslot.errors import ConfigError, ModelError
 from medslot.models.data import TrainingData
+from medslot.models.folder import save_model
 from medslot.models.neural.search import Hypothesis
 from medslot.models.registry import create_model
 from medslot.models.seq2seq.examples import Example, Sources, read_slots
@@ -175,6 +176,7 @@ def test_drop_net_takes_one_attention_in_training_and_both_after(untrained):
         ("bert-fused", {"encoder": None}, "needs encoder="),
         ("bert-fused", {"drop_net": 0.6}, "drop_net"),
         ("t5", {"subwords": "sentencepiece"}, "its own subwords"),
+        ("t5", {"copying": "only"}, "cannot only copy"),
     ],
 )
 def test_settings_that_cannot_work_are_refused(config, settings, message):
@@ -211,6 +213,27 @@ def test_unseen_words_are_told_apart_by_their_spelling(untrained):
 def test_copying_only_leaves_no_value_to_be_written_from_memory(untrained):
     vocabulary = untrained("lstm-notes").network.vocabulary
     assert all(token.startswith("<") for token in vocabulary.tokens[: vocabulary.writable])
+
+
+def test_values_are_copied_though_the_slots_have_another_case(untrained):
+    slots = [Slot("name", "zorbatol"), Slot("dose", "5 MG")]
+    (example,) = examples(untrained("lstm-notes"), Document("cased", "Zorbatol 5 mg", slots=slots))
+    assert [token for token in example.target if token in example.source] == example.source
+
+
+def test_a_sample_ends_where_restriction_leaves_it_no_word(untrained):
+    model = untrained("lstm", restrict=True)
+    end = torch.tensor(model.network.vocabulary.end)
+    model.network.architecture.output.register_forward_hook(lambda *call: call[2].index_fill(1, end, -30))
+    (written,) = model.read(examples(model, Document("unseen", "quux blarg")), sample=True)
+    assert len(written.tokens) == 1
+
+
+@pytest.mark.parametrize(("theirs", "ours"), [("only", True), (True, "only")])
+def test_a_warm_start_cannot_change_whether_values_are_only_copied(untrained, tmp_path, theirs, ours):
+    save_model(untrained("lstm-notes", copying=theirs), tmp_path)
+    with pytest.raises(ConfigError, match=f"copying={theirs}"):
+        untrained("lstm-notes", copying=ours, warm_start=tmp_path)
 
 
 def test_scaled_weights_carry_more_of_a_word_through_the_lstm(untrained):

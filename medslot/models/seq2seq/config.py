@@ -62,6 +62,8 @@ class Seq2SeqConfig(NeuralConfig):
             raise ValueError(f"architecture {name} has no pretrained part. For encoder=, use {', '.join(_PRETRAINED)}.")
         if name == "t5" and (self.subwords != "none" or self.warm_start):
             raise ValueError("t5 brings its own subwords and weights. Leave subwords and warm_start unset.")
+        if name == "t5" and self.copying == "only":
+            raise ValueError("t5 can write every token that it knows, so it cannot only copy. Set copying=true.")
         if name in ("transformer", "bert-encoder", "bert-fused") and (self.width % self.heads or self.width % 2):
             raise ValueError(f"width ({self.width}) must be even and a multiple of heads ({self.heads}).")
         if name == "conv" and self.kernel_size % 2 == 0:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from torch import Tensor
 
-from medslot.document import Document
+from medslot.document import Document, Slot
 from medslot.models.base import Report, Run
 from medslot.models.data import TrainingData
 from medslot.models.neural.model import NeuralModel
@@ -84,7 +84,8 @@ class Seq2SeqGenerator(NeuralModel[Seq2SeqConfig, Example]):
 
     def encode(self, segment: Segment) -> Example:
         vocabulary = self.network.vocabulary
-        target = slot_words(segment.gold.slots, vocabulary, self.segmenter.tokenize)
+        slots = _in_the_texts_case(segment.gold) if self.config.copying == "only" else segment.gold.slots
+        target = slot_words(slots, vocabulary, self.segmenter.tokenize)
         example = Example.create(vocabulary, [vocabulary.split(word) for word in segment.words], target)
         example.context = self.network.architecture.prepare(segment, example)
         return example
@@ -135,6 +136,13 @@ class Seq2SeqGenerator(NeuralModel[Seq2SeqConfig, Example]):
 
             architecture, vocabulary = pretrained_architecture(config, self.labels, vocabulary, folder)
         self.network = Translator(config, vocabulary, architecture)
+
+
+def _in_the_texts_case(gold: Labels) -> list[Slot]:
+    """Slots may say "lasix" where the text has "Lasix", and only the text's own token can be copied."""
+    placed = [Slot(entity.label, entity.text) for entity in gold.entities]
+    by_folded = {(slot.label, slot.value.casefold()): slot for slot in placed}
+    return [slot if slot in placed else by_folded.get((slot.label, slot.value.casefold()), slot) for slot in gold.slots]
 
 
 def _limit(example: Example) -> int:

@@ -50,7 +50,10 @@ class _Sampling:
         # One random number a row, where torch.multinomial would draw one for every token.
         cumulative = log_probs.softmax(dim=1).cumsum(dim=1)
         drawn = torch.searchsorted(cumulative, (1 - torch.rand_like(cumulative[:, :1])) * cumulative[:, -1:])
-        return torch.full_like(log_probs, -torch.inf).scatter_(1, drawn, 0.0), state
+        # A constraint may leave a row no token at all, and search then ends it.
+        is_stuck = log_probs.isneginf().all(dim=1, keepdim=True)
+        only = torch.full_like(log_probs, -torch.inf).scatter_(1, drawn.masked_fill(is_stuck, 0), 0.0)
+        return only.masked_fill_(is_stuck, -torch.inf), state
 
     def select(self, state: Any, rows: Tensor) -> Any:
         return self._decoder.select(state, rows)
