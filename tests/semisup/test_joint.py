@@ -57,6 +57,10 @@ def test_each_cycle_of_joint_notes_is_used_and_trains_both_models(data, weight):
     assert one_update(data, "joint-notes", **only(weight))[1] == {"nlu", "nlg"}
 
 
+def test_a_restricted_reading_may_hold_words_that_the_nlu_cannot_write(data):
+    assert one_update(data, "joint-i2b2", **only("gamma"), restrict=True)[1] == {"nlu", "nlg"}
+
+
 @pytest.mark.parametrize("temperature", [0.5, 4])
 def test_a_sample_relaxed_after_the_draw_is_a_gumbel_softmax(temperature):
     torch.manual_seed(0)
@@ -84,7 +88,9 @@ def test_self_training_learns_only_readings_that_were_sure_throughout(data):
     assert self_training(0.5) == 0
 
 
-@pytest.mark.parametrize(("cycles_after", "expected"), [(0, [1, 1, 1, 1]), (1, [0, 1, 1, 1]), (0.5, [0, 0, 1, 1])])
+@pytest.mark.parametrize(
+    ("cycles_after", "expected"), [(0, [1, 1, 1, 1]), (1, [0, 1, 1, 1]), (0.5, [0, 0, 1, 1]), (9, [0, 0, 0, 1])]
+)
 def test_the_cycles_wait(cycles_after, expected):
     config = create_model("joint-notes", {"epochs": 4, "cycles_after": cycles_after}).config
     weights = [config.weights(epoch / 4) for epoch in range(4)]

@@ -42,7 +42,10 @@ class JointConfig(Seq2SeqConfig):
     delta: Weight = 0.1
     """Unpaired slots to text and back to slots."""
     cycles_after: float = Field(default=0.0, ge=0)
-    """For this many epochs or, below 1, this share of them, gamma and delta are 0: an untrained model writes noise."""
+    """For this many epochs or, below 1, this share of them, gamma and delta are 0: an untrained model writes noise.
+
+    The last epoch never waits, so that a short run is still a joint one.
+    """
     cycle: Literal["gumbel", "back-translation"] = "gumbel"
     """With `gumbel` a cycle's gradient reaches both models, with `back-translation` only the second."""
     temperature: float = Field(default=1.0, gt=0)
@@ -63,7 +66,7 @@ class JointConfig(Seq2SeqConfig):
             points = np.atleast_1d(getattr(self, name))
             weights[name] = float(np.interp((epoch + 0.5) / self.epochs, np.linspace(0, 1, len(points)), points))
         waiting = self.cycles_after if self.cycles_after >= 1 else int(self.cycles_after * self.epochs)
-        return weights | {"gamma": 0.0, "delta": 0.0} if epoch < waiting else weights
+        return weights | {"gamma": 0.0, "delta": 0.0} if epoch < min(waiting, self.epochs - 1) else weights
 
     def uses(self, weight: str) -> bool:
         """Tell whether a weight is ever above 0."""

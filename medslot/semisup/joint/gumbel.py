@@ -39,6 +39,8 @@ def cycle_losses(
     targets = padded([[*hypothesis.tokens, vocabulary.end] for hypothesis in written], NO_TARGET, first.device)
     is_pad = targets == NO_TARGET
     log_probs, tokens = first.forced_log_probs(sources, targets), targets[~is_pad][:, None]
+    # `restrict` writes a word of the sentence that the softmax lacks at the probability of the unknown token.
+    tokens = tokens.masked_fill(tokens >= log_probs.size(1), vocabulary.unknown)
     soft = relaxed(log_probs, tokens, temperature)
     between = replace(sources, ids=targets.masked_fill(is_pad, vocabulary.pad), is_pad=is_pad, soft=soft)
     is_sure = torch.tensor([min(h.log_probs, default=-math.inf) >= _SURE for h in written], device=first.device)
