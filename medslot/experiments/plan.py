@@ -84,8 +84,11 @@ class TrainingJob:
             digest = read_manifest(self.model)["training"].get("data_digest")
         else:
             return []
-        defaults = self.system.config.defaults()
-        changed = [key for key, value in self.settings.items() if settings.get(key, defaults.get(key)) != value]
+        config = self.system.config
+        then, now = (config.defaults() | side for side in (settings, self.settings))
+        # Some settings are not written at their default. If that is None, training may fill it in.
+        keys = [key for key, value in config if key in now or value is not None]
+        changed = [key for key in keys if then.get(key) != now.get(key)]
         return changed + ["the training data"] * (digest != self.training_digest)
 
     def is_finished(self, data_digest: str) -> bool:

@@ -98,6 +98,11 @@ def test_other_settings_are_refused_or_replace_the_old(run, out, keep_models):
     assert results(out)["systems"]["crf"]["seeds"] == [1]
 
 
+def test_a_setting_put_back_to_its_default_is_a_change(run):
+    run("dictionary", "train_on_dev=0.5")
+    assert "differs in train_on_dev" in run("dictionary").err
+
+
 def test_other_data_is_refused_and_a_new_test_set_needs_no_training(run, data, out):
     run("crf", "dictionary")
     before = trained_at(out)
