@@ -24,6 +24,8 @@ from medslot.preprocessing.corpora.silver import (
 )
 from medslot.preprocessing.dictionary import Dictionary, label_records, word_lists
 
+Paths = Sequence[str | Path] | str | Path
+
 _RULES = "rules"
 _SILVER_NOTES = f"mtsamples --silver {_RULES}"
 
@@ -39,8 +41,8 @@ def prepare(
     unpaired: float | None = None,
     medication_sentences: bool = False,
     sentences: int | None = None,
-    rows: Sequence[str | Path] = (),
-    words: Sequence[str] = (),
+    rows: Paths = (),
+    words: Paths = (),
     text_column: str | None = None,
     id_column: str | None = None,
     force: bool = False,
@@ -48,6 +50,7 @@ def prepare(
     """Write the data folder, and return what it holds."""
     if corpus not in CORPORA:
         raise ConfigError(f"'{corpus}' is not a corpus. {suggest(corpus, CORPORA)}")
+    rows, words = _listed(rows), _listed(words)
     entries = Path(silver) if silver and silver != _RULES else None
     is_silver = corpus == "mtsamples" and bool(silver)
     form = _SILVER_NOTES if is_silver else corpus
@@ -92,6 +95,10 @@ def prepare(
         result.splits = rename_labels(result.splits, rename)
     write_corpus(result, out)
     return result
+
+
+def _listed(paths: Paths) -> list[str]:
+    return [str(paths)] if isinstance(paths, str | Path) else list(map(str, paths))
 
 
 def _only_for(owners: list[str], form: str, **options: object) -> None:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import medslot
 from medslot.document import Document, Entity, Slot
 from medslot.preprocessing.corpora.corpus import Corpus
 
@@ -58,6 +59,14 @@ def test_train_is_filled_with_distinct_sentences_the_same_each_time(silver, tmp_
     assert all(s.entities[link.head].label == "name" for s in result.train for link in s.relations)
     assert len(result.unpaired_slots) == 8
     assert silver(*options).train == result.train
+
+
+def test_python_takes_one_folder_of_rows_as_a_string(silver, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mimic").mkdir()
+    Path("mimic/PRESCRIPTIONS.csv").write_text(ROWS)
+    corpus = medslot.prepare("mtsamples", RELEASE, out="filled", silver="rules", sentences=40, rows="mimic")
+    assert any("zorbatol" in sentence.text.lower() for sentence in corpus.splits["train"])
 
 
 def test_filling_brings_back_no_label_that_thinning_took_away(silver):
