@@ -30,6 +30,8 @@ from medslot.models.seq2seq.config import Seq2SeqConfig
 HERE = Path(__file__).parent
 CONFIGS = {"lstm": "lstm", "conv-s2s": "conv-s2s-small", "transformer": "transformer-small"}
 BEAM = 5
+AS_FAIRSEQ = {"beam_size": BEAM, "length_penalty": 1, "precision": "fp32", "average_decay": 0}
+"""fairseq's search divides scores by length, and it keeps no average of the weights."""
 SIZES = {"width", "embedding_width", "encoder_layers", "decoder_layers", "subwords", "merges", "batch_size"}
 
 
@@ -53,10 +55,8 @@ def compare(
     training, test = read_training_data(data), list(read_documents(data / "test.jsonl"))
     results: dict[str, Any] = {"epochs": epochs, "beam": BEAM, "test_documents": len(test), "architectures": {}}
     for name, config in CONFIGS.items():
-        # Neither side validates, and both keep their last epoch. fairseq's search divides scores by length.
-        model: Any = create_model(
-            config, {"epochs": epochs, "beam_size": BEAM, "length_penalty": 1, "precision": "fp32"}
-        )
+        # Neither side validates, and both keep their last epoch.
+        model: Any = create_model(config, {"epochs": epochs, **AS_FAIRSEQ})
         history = model.fit(TrainingData(training.train, unpaired_text=training.unpaired_text), Run()).history
         ours = {"training_cpu_seconds": round(sum(row["cpu_seconds"] for row in history), 1), **decode(model, test)}
         updates = epochs * math.ceil(len(model.labelled_segments(training.train)) / model.config.batch_size)
