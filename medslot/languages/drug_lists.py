@@ -40,7 +40,7 @@ class _Line(NamedTuple):
     names: list[str]
 
 
-class Vocabulary:
+class DrugLists:
     """One language's names of drugs and classes, and the words that may stand beside them, by `key`."""
 
     def __init__(self, folder: Traversable) -> None:
@@ -130,8 +130,8 @@ class Vocabulary:
 
 
 @cache
-def vocabulary(language: str = "en") -> Vocabulary:
-    return Vocabulary(files(__package__) / language)
+def vocabulary(language: str = "en") -> DrugLists:
+    return DrugLists(files(__package__) / language)
 
 
 def _entry(written: str, concept: Concept | None, kind: Kind) -> Entry:

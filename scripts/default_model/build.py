@@ -18,7 +18,7 @@ import yaml
 from distillation import read_lessons, teacher_labels
 from generator import drug_free_sentences, generated_documents
 from hard_cases import hard_lessons
-from sources import Sources, read_sources
+from sources import TrainingNotes, read_sources
 from transfer import crossovers, stand_ins
 
 from medslot.document import Document
@@ -78,13 +78,13 @@ def real_share(note: Document) -> float:
     return (1.0 if note.medications else 0.4) * (0.3 if note.id.endswith("dialogue") else 1.0)
 
 
-def student_data(sources: Sources, epochs: int) -> list[Document]:
+def student_data(sources: TrainingNotes, epochs: int) -> list[Document]:
     generated = generated_documents(GENERATED_AN_EPOCH * epochs, epochs, drug_free_sentences(sources.labelled))
     written = shared(sources.written, lambda _: 0.7)
     return shared(sources.labelled, real_share) + written + shared(generated, lambda _: 1 / epochs)
 
 
-def last_data(sources: Sources) -> list[Document]:
+def last_data(sources: TrainingNotes) -> list[Document]:
     """End on labels alone. Short passages cost little, and hold the rare kinds."""
     generated = generated_documents(GENERATED_AN_EPOCH * 2, "last", drug_free_sentences(sources.labelled))
     written = shared(sources.written, lambda passage: 0.9 if len(passage.text) < 130 else 0.25)
@@ -92,7 +92,7 @@ def last_data(sources: Sources) -> list[Document]:
     return real + written + shared(hard_lessons(), lambda _: 5) + shared(generated, lambda _: 0.25)
 
 
-def teacher_data(sources: Sources) -> list[Document]:
+def teacher_data(sources: TrainingNotes) -> list[Document]:
     """The teacher is slow, so it mostly reads what has a rare status or an action."""
 
     def rarity(note: Document) -> float:
@@ -103,7 +103,7 @@ def teacher_data(sources: Sources) -> list[Document]:
     return real + shared(sources.written, lambda passage: 0.6 * rarity(passage))
 
 
-def transfer_texts(sources: Sources) -> list[str]:
+def transfer_texts(sources: TrainingNotes) -> list[str]:
     rng = random.Random(0)
     notes = [note for note in sources.labelled if not note.id.endswith("dialogue")]
     made = stand_ins(notes, rng) + crossovers(notes + sources.written, CROSSOVERS, rng)

@@ -21,7 +21,7 @@ _FOLDERS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Sources:
+class TrainingNotes:
     labelled: list[Document]
     """Text that people wrote, model-labelled."""
     unlabelled: list[Document]
@@ -31,7 +31,7 @@ class Sources:
     dev: list[Document]
 
 
-def read_sources(data: Path | None) -> Sources:
+def read_sources(data: Path | None) -> TrainingNotes:
     """Read the corpora under `data`, or else download them."""
     folders = {name: data / folder if data else fetch(name) for name, folder in _FOLDERS.items()}
     notes = read_mtsamples(folders["mtsamples"]).splits
@@ -40,4 +40,4 @@ def read_sources(data: Path | None) -> Sources:
     rest = [*read_open_notes(folders["aci-bench"], dialogues=True), *read_phee(folders["phee"]).splits["train"]]
     unlabelled = notes["unpaired_text"] + [Document(note.id, note.text) for note in rest if note.text not in known]
     written = [passage for path in sorted(_WRITTEN.glob("*.txt")) for passage in read_passages(path)]
-    return Sources(notes["train"] + other, unlabelled, written, notes["dev"])
+    return TrainingNotes(notes["train"] + other, unlabelled, written, notes["dev"])

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from medslot.errors import FormatError
-from medslot.languages.drug_lists import Vocabulary
+from medslot.languages.drug_lists import DrugLists
 from medslot.languages.drugs import entries, identify, lookup
 
 
@@ -131,7 +131,7 @@ def test_a_wrong_addition_is_named(tmp_path, file, line, message):
     with (folder / file).open("a") as listed:
         listed.write(line)
     with pytest.raises(FormatError, match=message):
-        Vocabulary(folder)
+        DrugLists(folder)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from medslot.models.records.examples import Example
+from medslot.models.records.examples import RecordExample
 
 Name = tuple[str, ...]
 """A drug's pieces, with no space before the first."""
@@ -12,7 +12,7 @@ Name = tuple[str, ...]
 _WRAPPED_LINE = range(55, 85)
 
 
-def names_in(examples: Sequence[Example]) -> list[Name]:
+def names_in(examples: Sequence[RecordExample]) -> list[Name]:
     """Return the distinct drug names."""
     names = {
         (example.pieces[first].lstrip(), *example.pieces[first + 1 : last + 1])
@@ -23,7 +23,7 @@ def names_in(examples: Sequence[Example]) -> list[Name]:
     return sorted(names)
 
 
-def replace_mentions(example: Example, names: Sequence[Name], share: float, rng: random.Random) -> Example:
+def replace_mentions(example: RecordExample, names: Sequence[Name], share: float, rng: random.Random) -> RecordExample:
     pieces: list[str] = []
     spans = []
     done = 0
@@ -40,7 +40,7 @@ def replace_mentions(example: Example, names: Sequence[Name], share: float, rng:
     return replace(example, pieces=pieces + example.pieces[done:], spans=spans)
 
 
-def restyle(example: Example, rng: random.Random) -> Example:
+def restyle(example: RecordExample, rng: random.Random) -> RecordExample:
     pieces, draw = example.pieces, rng.random()
     if draw < 0.15:
         pieces = [piece.upper() for piece in pieces]

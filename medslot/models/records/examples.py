@@ -36,7 +36,7 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class RecordExample:
     pieces: list[str]
     spans: list[tuple[int, int]]
     """Each span's first and last token, in order."""
@@ -46,7 +46,7 @@ class Example:
     share: float = 1.0
 
 
-def to_example(document: Document) -> Example:
+def to_example(document: Document) -> RecordExample:
     """Take a document with entities. Of two that overlap, the first is kept."""
     pieces = read_pieces(document.text)
     ends = list(accumulate(map(len, pieces)))
@@ -72,7 +72,7 @@ def to_example(document: Document) -> Example:
         if relation.head in numbers and relation.tail in numbers:
             owners.setdefault(numbers[relation.tail], set()).add(numbers[relation.head])
     pieces = [sys.intern(shortened(piece)) for piece in pieces]
-    return Example(pieces, spans, targets, owners, document.meta.get(SHARE, 1.0))
+    return RecordExample(pieces, spans, targets, owners, document.meta.get(SHARE, 1.0))
 
 
 def allowed_judgements(medication: Medication | None) -> np.ndarray | None:

@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from medslot.document import NAME
 from medslot.models.records.config import RecordsConfig
-from medslot.models.records.examples import UNKNOWN, Example
+from medslot.models.records.examples import UNKNOWN, RecordExample
 from medslot.models.records.labels import JUDGEMENTS, LABELS, TAGS, span_tables
 from medslot.models.records.layout import Window, layout_letter, windows
 from medslot.models.records.live import LiveNetwork
@@ -41,7 +41,7 @@ class _Row:
     roles: np.ndarray
 
 
-def batch_loss(live: LiveNetwork, examples: Sequence[Example], config: RecordsConfig) -> dict[str, Tensor]:
+def batch_loss(live: LiveNetwork, examples: Sequence[RecordExample], config: RecordsConfig) -> dict[str, Tensor]:
     pieces = list(chain.from_iterable(example.pieces for example in examples))
     vectors = live.embed(pieces)
     tags = np.concatenate([_tags(example) for example in examples])
@@ -63,7 +63,7 @@ def batch_loss(live: LiveNetwork, examples: Sequence[Example], config: RecordsCo
     return {"loss": torch.stack([_WEIGHTS[name] * loss for name, loss in scaled.items()]).sum(), **scaled}
 
 
-def _tags(example: Example) -> np.ndarray:
+def _tags(example: RecordExample) -> np.ndarray:
     tags = np.zeros(len(example.pieces), np.int64)
     for (first, last), target in zip(example.spans, example.targets, strict=True):
         tags[first : last + 1] = UNKNOWN if target.label == UNKNOWN else 2 * target.label + 2
@@ -71,7 +71,7 @@ def _tags(example: Example) -> np.ndarray:
     return tags
 
 
-def _row(example: Example, window: Window, offset: int, tags: np.ndarray) -> _Row:
+def _row(example: RecordExample, window: Window, offset: int, tags: np.ndarray) -> _Row:
     positions = {token: position for position, token in enumerate(window.tokens.tolist())}
     seen = [
         (index, (positions[first], positions[last], target.label))

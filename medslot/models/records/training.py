@@ -23,7 +23,7 @@ from medslot.models.neural.pretrained import load_architecture, load_pretrained,
 from medslot.models.processes import process_group
 from medslot.models.records.augmentation import names_in, replace_mentions, restyle
 from medslot.models.records.config import RecordsConfig
-from medslot.models.records.examples import Example, to_example
+from medslot.models.records.examples import RecordExample, to_example
 from medslot.models.records.live import LiveNetwork
 from medslot.models.records.loss import batch_loss
 from medslot.models.records.network import RecordsNetwork
@@ -58,12 +58,12 @@ class Trainer:
         task = Task(self.live.network, self._batches, lambda batch: 0, self._loss, dev_f1=dev_f1)
         return run_training(task, self._config, run)
 
-    def _cost(self, example: Example) -> int:
+    def _cost(self, example: RecordExample) -> int:
         """Guess how many tokens the network will read."""
         names = sum(target.label == 0 for target in example.targets)
         return min(len(example.pieces), (1 + names) * self._config.reach + len(example.pieces) // 10)
 
-    def _batches(self, rng: random.Random) -> list[list[Example]]:
+    def _batches(self, rng: random.Random) -> list[list[RecordExample]]:
         """Deal an epoch's notes into batches that cost about the same."""
         drawn = [example for example in self._examples for _ in range(int(example.share + rng.random()))]
         drawn = drawn or self._examples
@@ -78,11 +78,11 @@ class Trainer:
             for start, stop in zip(starts, stops, strict=True)
         ]
 
-    def _augmented(self, example: Example, rng: random.Random) -> Example:
+    def _augmented(self, example: RecordExample, rng: random.Random) -> RecordExample:
         example = replace_mentions(example, self._names, self._config.replace_mentions, rng)
         return restyle(example, rng) if rng.random() < self._config.restyle else example
 
-    def _loss(self, batches: list[list[Example]], progress: float) -> dict[str, torch.Tensor]:
+    def _loss(self, batches: list[list[RecordExample]], progress: float) -> dict[str, torch.Tensor]:
         return batch_loss(self.live, batches[0], self._config)
 
 

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 
-class Pool(Generic[Item]):
+class BatchPool(Generic[Item]):
     """Items in batches of similar length."""
 
     def __init__(self, items: Sequence[Item], length: Callable[[Item], int], config: JointConfig) -> None:
@@ -32,15 +32,15 @@ class Pool(Generic[Item]):
         return [self.items[index] for index in self._batches[int(torch.randint(len(self._batches), ()))]]
 
 
-def text_pool(config: JointConfig, data: TrainingData, segmenter: Segmenter) -> Pool[Segment]:
+def text_pool(config: JointConfig, data: TrainingData, segmenter: Segmenter) -> BatchPool[Segment]:
     """Return the sentences of the unpaired text, or none if gamma is 0."""
     documents = data.unpaired_text if config.uses("gamma") else []
     segments = [segment for document in documents for segment in segmenter.split(document.text)]
     _require(config, "gamma", segments, "unpaired_text.jsonl is missing or has no text")
-    return Pool(segments, lambda segment: len(segment.tokens), config)
+    return BatchPool(segments, lambda segment: len(segment.tokens), config)
 
 
-def slot_pool(config: JointConfig, data: TrainingData, labels: Collection[str]) -> Pool[list[Slot]]:
+def slot_pool(config: JointConfig, data: TrainingData, labels: Collection[str]) -> BatchPool[list[Slot]]:
     """Return the unpaired slots that have the training data's labels, or none if delta is 0."""
     documents = data.unpaired_slots if config.uses("delta") else []
     groups = [[slot for slot in d.slots if slot.label in labels and slot.value.strip()] for d in documents]
@@ -51,7 +51,7 @@ def slot_pool(config: JointConfig, data: TrainingData, labels: Collection[str]) 
             len(groups) - len(usable),
         )
     _require(config, "delta", usable, "unpaired_slots.jsonl is missing or has no slots with the labels of train.jsonl")
-    return Pool(usable, _word_count, config)
+    return BatchPool(usable, _word_count, config)
 
 
 def _word_count(slots: list[Slot]) -> int:
