@@ -1,8 +1,9 @@
 # results/CORPUS.json holds the results.json of each of these benchmarks, under the name of its --out folder.
 # Systems have been tested against each other only within one benchmark.
 corpora:
+  mtsamples: [silver, silver10]
   phee: [phee, phee-paper, phee-bf16, phee2, phee10, selection]
-  pharmaconer: [pharmaconer, pharmaconer-embeddings]
+  pharmaconer: [pharmaconer, pharmaconer-xlmr, pharmaconer-embeddings]
   zh-adr: [zh-adr, zh-radicals]
   rdrs: [rdrs]
   ade: [ade, ade-bert, ade-sequential]
@@ -14,6 +15,15 @@ corpora:
 #   shares:     span F1 of some configs with more or fewer labels, and its plot.
 #   columns:    published figures, quoted here, above the scores of our runs, each given as benchmark/config.
 tables:
+  silver:
+    benchmarks: [silver]
+
+  unpaired-text:
+    columns: {Macro F1: slot/macro/f1, Micro F1: slot/micro/f1}
+    ours:
+      pairs-only: silver10/pairs-only
+      pairs-and-text: silver10/pairs-and-text
+
   phee:
     benchmarks: [phee, phee-paper, phee-bf16]
     rerun: [generator, tagger]
@@ -31,7 +41,7 @@ tables:
     published:
       All three embeddings: [0.908, 0.927]
     ours:
-      pharmaconer: pharmaconer/pharmaconer
+      pharmaconer: pharmaconer-xlmr/pharmaconer
       stacked-bilstm-crf: pharmaconer-embeddings/stacked-bilstm-crf
       medical-only: pharmaconer-embeddings/medical-only
       contextual-only: pharmaconer-embeddings/contextual-only
