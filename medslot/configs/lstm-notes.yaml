@@ -7,6 +7,7 @@ decoder_layers: 1
 word_dropout: 0.25
 # A value that is written from memory does not move the pointer, and the decoder then loses its place in a list.
 copying: only
+tracking: true
 restrict: true
 min_count: 2
 epochs: 6

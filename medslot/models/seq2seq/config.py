@@ -38,6 +38,8 @@ class Seq2SeqConfig(NeuralConfig):
 
     copying: bool | Literal["only"] = False
     """Mix the vocabulary's distribution with a pointer into the sentence. With `only`, no value is in the former."""
+    tracking: bool = False
+    """With `copying`, the pointer knows the places that it has copied, so that it skips fewer items of a list."""
     restrict: bool = False
     """Decode only values that are runs of the sentence's own words."""
     beam_size: int = Field(default=1, ge=1)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +13,7 @@ from medslot.models.seq2seq.architecture import Architecture, Memory
 from medslot.models.seq2seq.config import Seq2SeqConfig
 from medslot.models.seq2seq.copying import Copier, holding
 from medslot.models.seq2seq.examples import NO_TARGET, Example, Sources, padded
+from medslot.models.seq2seq.tracking import Trail
 from medslot.models.seq2seq.vocabulary import Vocabulary
 
 _LEAST_PROBABILITY = 1e-30
@@ -28,6 +29,13 @@ class DecoderState:
     past: Any
     sentences: Tensor
     id_count: int
+    trail: Trail | None = None
+
+
+class _Decoded(NamedTuple):
+    features: Tensor
+    past: Any
+    trail: Trail | None
 
 
 class Translator(nn.Module):
@@ -37,7 +45,7 @@ class Translator(nn.Module):
         super().__init__()
         self.vocabulary = vocabulary
         self.architecture = architecture
-        self.copier = Copier(architecture) if config.copying else None
+        self.copier = Copier(architecture, config.tracking) if config.copying else None
         self.label_smoothing = config.label_smoothing
 
     @property
@@ -72,12 +80,12 @@ class Translator(nn.Module):
         return DecoderState(self._read(sources), None, sentences, int(sources.ids.max()) + 1)
 
     def step(self, state: DecoderState, tokens: Tensor) -> tuple[Tensor, DecoderState]:
-        features, past = self._decode(tokens[:, None], state.memory, state.past)
-        log_probs = self._log_probs(features, state.memory, (slice(None), 0), state.id_count)
+        decoded = self._decode(tokens[:, None], state.memory, state.past, state.trail)
+        log_probs = self._log_probs(decoded, state.memory, (slice(None), 0), state.id_count)
         if self.copier is not None:
             # An id past the vocabulary that another sentence of the batch owns must be impossible, not just unlikely.
             log_probs = log_probs.masked_fill(log_probs <= _IMPOSSIBLE, -torch.inf)
-        return log_probs, DecoderState(state.memory, past, state.sentences, state.id_count)
+        return log_probs, DecoderState(state.memory, decoded.past, state.sentences, state.id_count, decoded.trail)
 
     def select(self, state: DecoderState, rows: Tensor) -> DecoderState:
         sentences, memory = state.sentences[rows], state.memory
@@ -86,10 +94,11 @@ class Translator(nn.Module):
             old_beam, new_beam = len(state.sentences) // len(memory["states"]), int((sentences == sentences[0]).sum())
             shared = rows[::new_beam] // old_beam
             memory = {name: part.index_select(0, shared if part.dim() > 2 else rows) for name, part in memory.items()}
-        return DecoderState(memory, self.architecture.reorder(state.past, rows), sentences, state.id_count)
+        trail = state.trail and Trail(*(part[rows] for part in state.trail))
+        return DecoderState(memory, self.architecture.reorder(state.past, rows), sentences, state.id_count, trail)
 
     def _summed_loss(self, memory: Memory, targets: Tensor) -> Tensor:
-        mask, features = targets != NO_TARGET, self._force(targets, memory)
+        mask, (features, _, trail) = targets != NO_TARGET, self._force(targets, memory)
         # The output layer is the widest, so padding stays out of it.
         logits = self.architecture.output(features[mask]).float()
         wanted = targets[mask]
@@ -102,7 +111,7 @@ class Translator(nn.Module):
             return functional.cross_entropy(logits, wanted, label_smoothing=self.label_smoothing, reduction="sum")
 
         log_probs = logits.log_softmax(dim=1)
-        gate, pointer = (part[mask] for part in self.copier(features, memory))
+        gate, pointer = (part[mask] for part in self.copier(features, memory, trail))
         places = holding(targets, memory)[mask]
         # The unknown token is a right answer only for a word that can be neither written nor copied.
         written = log_probs.gather(1, wanted[:, None])[:, 0].exp() * (is_writable | ~places.any(dim=1))
@@ -110,29 +119,31 @@ class Translator(nn.Module):
         surprise = -(likelihood + _LEAST_PROBABILITY).log().sum()
         return (1 - self.label_smoothing) * surprise - self.label_smoothing * log_probs.mean(dim=1).sum()
 
-    def _log_probs(self, features: Tensor, memory: Memory, steps: Any, id_count: int) -> Tensor:
-        """Take features (batch, steps, width), and an index of their first two dimensions. Return (chosen, ids)."""
+    def _log_probs(self, decoded: _Decoded, memory: Memory, steps: Any, id_count: int) -> Tensor:
+        """Take an index of the decoded (batch, steps). Return (chosen, ids)."""
+        features, _, trail = decoded
         logits = self.architecture.output(features[steps]).float()
         if self.copier is None:
             return logits.log_softmax(dim=1)
-        gate, pointer = (part[steps] for part in self.copier(features, memory))
+        gate, pointer = (part[steps] for part in self.copier(features, memory, trail))
         written = functional.pad(gate * logits.softmax(dim=1), (0, max(0, id_count - logits.size(1))))
         ids = memory["ids"][:, None].expand(-1, features.size(1), -1)[steps]
         return (written.scatter_add(1, ids, pointer) + _LEAST_PROBABILITY).log()
 
-    def _force(self, targets: Tensor, memory: Memory) -> Tensor:
+    def _force(self, targets: Tensor, memory: Memory) -> _Decoded:
         previous = targets[:, :-1].masked_fill(targets[:, :-1] == NO_TARGET, self.vocabulary.pad)
-        return self._decode(functional.pad(previous, (1, 0), value=self.vocabulary.start), memory, None)[0]
+        return self._decode(functional.pad(previous, (1, 0), value=self.vocabulary.start), memory, None, None)
 
     def _read(self, sources: Sources) -> Memory:
         memory = self.architecture.encode(sources) | {"ids": sources.ids, "is_pad": sources.is_pad}
         return memory if self.copier is None else memory | {"copy_keys": self.copier.keys(memory["states"])}
 
-    def _decode(self, tokens: Tensor, memory: Memory, past: Any) -> tuple[Tensor, Any]:
+    def _decode(self, tokens: Tensor, memory: Memory, past: Any, trail: Trail | None) -> _Decoded:
         vectors = self.architecture.embed_targets(tokens)
         if self.copier is not None:
-            vectors = vectors + self.copier.read(tokens, memory)
-        return self.architecture.decode(vectors, memory, past)
+            read, trail = self.copier.read(tokens, memory, trail)
+            vectors = vectors + read
+        return _Decoded(*self.architecture.decode(vectors, memory, past), trail)
 
 
 def short_and_long(lengths: Tensor) -> Sequence[Tensor | slice]:
