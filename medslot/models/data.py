@@ -23,6 +23,8 @@ class TrainingData:
     unpaired_slots: list[Document] = field(default_factory=list)
     pairs: list[Document] = field(default_factory=list)
     """Loose pairs of a line and a prescription row, whose slots are incomplete."""
+    background_text: list[Document] = field(default_factory=list)
+    """Text that is unlike the examples, such as sentences with no drug. Only pretraining learns from it."""
 
     def parts(self) -> dict[str, list[Document]]:
         """Return each list by the name of its file."""
@@ -32,7 +34,8 @@ class TrainingData:
         """Return a hash of all the documents, by which a run knows the data that it started on."""
         digest = sha256()
         for name, documents in self.parts().items():
-            digest.update(name.encode())
+            # Stored studies hold digests of the other parts alone.
+            digest.update(name.encode() if documents or name != "background_text" else b"")
             for document in documents:
                 digest.update(format_document(document).encode(errors="replace"))
         return digest.hexdigest()

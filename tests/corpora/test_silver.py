@@ -5,6 +5,7 @@ import pytest
 import medslot
 from medslot.document import Document, Entity, Slot
 from medslot.preprocessing.corpora.corpus import Corpus
+from medslot.preprocessing.corpora.silver import fill_up
 
 RELEASE = Path(__file__).parents[2] / "examples" / "i2b2"
 DRUGS = ["aspirin", "metformin", "lisinopril", "warfarin", "atenolol"]
@@ -46,6 +47,16 @@ def test_train_has_the_rules_labels_and_dev_and_test_keep_their_own(silver):
     assert all(d.text.startswith("At visit") and not d.entities and not d.slots for d in result.unpaired_text)
     splits = [notes_of(split) for split in (result.train, result.unpaired_text, result.unpaired_slots)]
     assert (list(map(len, splits)), len(set().union(*splits))) == ([16, 2, 2], 20)
+
+
+def test_sentences_with_no_drug_are_background_text_unless_dev_or_test_has_them(silver):
+    result = silver("--sentences", "0")
+    assert [(d.text, d.entities, d.slots) for d in result.background_text] == [("Sleeps well.", [], [])]
+    assert result.background_text[0].id.startswith("note")
+    corpus = Corpus({"train": [], "dev": [Document("d", "Sleeps well.")], "test": [], "unpaired_text": []})
+    corpus.splits |= {"unpaired_slots": [], "background_text": result.background_text}
+    fill_up(corpus, 0, [])
+    assert not corpus.splits["background_text"]
 
 
 def test_train_is_filled_with_distinct_sentences_the_same_each_time(silver, tmp_path):

@@ -16,8 +16,9 @@ class Texts(NamedTuple):
 
 
 def texts_of(data: TrainingData) -> list[str]:
-    """Return each text of the training, unpaired and loosely paired documents once."""
-    return _distinct([document.text for document in data.train + data.unpaired_text + data.pairs])
+    """Return each text once, but for those of dev."""
+    documents = data.train + data.unpaired_text + data.pairs + data.background_text
+    return _distinct([document.text for document in documents])
 
 
 def read_texts(path: Path) -> Texts:

@@ -17,7 +17,7 @@ from medslot.preprocessing.tokens import regex_tokens
 Splits = dict[str, list[Document]]
 
 SPLITS = ("train", "dev", "test")
-UNPAIRED = ("unpaired_text", "unpaired_slots", "pairs")
+UNPAIRED = ("unpaired_text", "unpaired_slots", "pairs", "background_text")
 DATA_FILES = (*SPLITS, "test_unseen", *UNPAIRED)
 
 
