@@ -66,6 +66,10 @@ class Run:
     checkpoints: Path | None = None
     on_epoch: Callable[[dict[str, float]], None] | None = None
 
+    def stage(self, name: str) -> "Run":
+        """Return the run of a stage that comes before the main one. It resumes on its own, and reports no epochs."""
+        return Run(self.checkpoints and self.checkpoints / name)
+
 
 @dataclass(slots=True)
 class Report:
@@ -76,6 +80,11 @@ class Report:
     resumed_seconds: float = 0.0
     resumed_cpu_seconds: float = 0.0
     details: dict[str, Any] = field(default_factory=dict)
+
+    def count_resumed(self, stage: "Report") -> None:
+        """Add the time that another stage had taken before it was interrupted."""
+        self.resumed_seconds += stage.resumed_seconds
+        self.resumed_cpu_seconds += stage.resumed_cpu_seconds
 
 
 ConfigT = TypeVar("ConfigT", bound=ModelConfig)

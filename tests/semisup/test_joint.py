@@ -94,7 +94,7 @@ def test_self_training_learns_only_readings_that_were_sure_throughout(data):
 def test_the_cycles_wait(cycles_after, expected):
     config = create_model("joint-notes", {"epochs": 4, "cycles_after": cycles_after}).config
     weights = [config.weights(epoch / 4) for epoch in range(4)]
-    assert [w["gamma"] for w in weights] == [w["delta"] * 10 for w in weights] == expected
+    assert [w["gamma"] * 10 for w in weights] == [w["delta"] * 10 for w in weights] == expected
     assert all(w["beta"] == 1 for w in weights)
 
 
@@ -145,6 +145,7 @@ def test_the_papers_runs_have_its_weights(config):
         ({"beta": []}, "beta: a loss weight"),
         (only(None), "all 0"),
         ({"cycle": "gumbel"}, "nlu=null"),
+        ({"neighbour_epochs": 1}, "an nlu section"),
         ({"nlu.epochs": 3}, "Write it as epochs="),
         ({"nlu.model": "crf"}, "must be a generator"),
         ({"nlu.lstm_widht": 3}, "Did you mean 'lstm_width'"),

@@ -61,15 +61,14 @@ class Seq2SeqGenerator(NeuralModel[Seq2SeqConfig, Example]):
         changes = {"architecture": "transformer", "encoder": None, "epochs": plain_epochs, "warm_start_share": 0.0}
         plain = Seq2SeqGenerator(self.config.model_copy(update=changes))
         plain.assemble(self.network.vocabulary, None)
-        first = plain.fit_network(segments, data, Run(run.checkpoints and run.checkpoints / "warm-start"))
+        first = plain.fit_network(segments, data, run.stage("warm-start"))
         take_weights(self.network, plain.network, self.config)
 
         changes = {"epochs": self.config.epochs - plain_epochs, "warm_start_share": 0.0}
         fused = Seq2SeqGenerator(self.config.model_copy(update=changes))
         fused.network = self.network
         report = fused.fit_network(segments, data, run)
-        report.resumed_seconds += first.resumed_seconds
-        report.resumed_cpu_seconds += first.resumed_cpu_seconds
+        report.count_resumed(first)
         report.details["warm_start"] = {"dev_f1": first.dev_f1, "history": first.history}
         return report
 

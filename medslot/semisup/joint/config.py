@@ -52,6 +52,8 @@ class JointConfig(Seq2SeqConfig):
     """Of the Gumbel-softmax."""
     self_training: float = Field(default=0.0, ge=0)
     """Above 0, gamma's `gumbel` cycle takes the NLU's likeliest reading, and the NLU learns it with this weight."""
+    neighbour_epochs: int = Field(default=0, ge=0)
+    """Unless gamma is 0, the NLU's word vectors first learn for this long what stands around them in unpaired text."""
     unpaired_batch_size: int = Field(default=32, ge=1)
     delexicalize: bool = False
     """The NLG writes a marker where a value belongs, and the value is then put in as it was given."""
@@ -83,6 +85,8 @@ class JointConfig(Seq2SeqConfig):
                 "cycle=gumbel needs two models that pass each other the same tokens. "
                 "Set nlu=null and delexicalize=false with it, or start from the joint-i2b2 config."
             )
+        if self.neighbour_epochs and self.nlu:
+            raise ValueError("neighbour_epochs cannot train the word vectors of an nlu section. Leave out one of them.")
         shared = {*ModelConfig.model_fields, *NeuralConfig.model_fields} - {"model"}
         if misplaced := sorted(shared.intersection(self.nlu or ())):
             raise ValueError(f"nlu.{misplaced[0]} is shared by both models. Write it as {misplaced[0]}=.")

@@ -21,6 +21,7 @@ from medslot.preprocessing.alignment import align
 from medslot.preprocessing.segments import Labels, Segment
 from medslot.semisup.joint.config import TERMS, JointConfig
 from medslot.semisup.joint.gumbel import cycle_losses
+from medslot.semisup.joint.neighbours import learn_neighbours
 from medslot.semisup.joint.nlg import Nlg
 from medslot.semisup.joint.unpaired import slot_pool, text_pool
 
@@ -57,8 +58,14 @@ class JointModel(NeuralModel[JointConfig, Pair]):
         self._assemble(vocabulary, lambda: self.nlu.build(segments, replace(data, unpaired_slots=[])))
 
     def fit_network(self, segments: Sequence[Segment], data: TrainingData, run: Run) -> Report:
+        first = Report()
+        if self.config.neighbour_epochs and self._texts.items:
+            others = (part for document in data.background_text for part in self.segmenter.split(document.text))
+            text, background = (list(map(self.nlu.encode, part)) for part in (self._texts.items, others))
+            first = learn_neighbours(self.nlu.network, text, background, self.config, run.stage("neighbours"))
         # Unpaired slots count only through delta, so neither value swapping nor the NLU's inputs see them.
         report = super().fit_network(segments, replace(data, unpaired_slots=[]), run)
+        report.count_resumed(first)
         self._history = report.history
         return report
 
