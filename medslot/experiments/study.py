@@ -52,7 +52,9 @@ def is_in_use(folder: Path) -> bool:
         return True
 
 
-def open_storage(out: Path, identity: Mapping[str, Any], defaults: Mapping[str, Any], force: bool) -> Any:
+def open_storage(
+    out: Path, identity: Mapping[str, Any], defaults: Mapping[str, Any], searched: Space, force: bool
+) -> Any:
     """Open the study's database. With `force`, an earlier study and its outputs are deleted first.
 
     A setting that is newer than a stored study was, in effect, at its value in `defaults`.
@@ -73,7 +75,7 @@ def open_storage(out: Path, identity: Mapping[str, Any], defaults: Mapping[str, 
     except DatabaseError:
         raise OutputError(f"{out / STUDY} is not a study. Choose another --out, or pass --force.") from None
     for earlier in storage.get_all_studies():
-        changed = _changes(earlier.user_attrs, identity, defaults)
+        changed = _changes(earlier.user_attrs, identity, defaults, searched)
         if changed and (is_running or storage.get_n_trials(storage.get_study_id_from_name(earlier.study_name), DONE)):
             storage.engine.dispose()
             raise OutputError(
@@ -85,9 +87,13 @@ def open_storage(out: Path, identity: Mapping[str, Any], defaults: Mapping[str, 
     return storage
 
 
-def _changes(stored: Mapping[str, Any], identity: Mapping[str, Any], defaults: Mapping[str, Any]) -> list[str]:
+def _changes(
+    stored: Mapping[str, Any], identity: Mapping[str, Any], defaults: Mapping[str, Any], searched: Space
+) -> list[str]:
     then, now = ({**defaults, **side.get("settings", {})} for side in (stored, identity))
-    keys = [f"{key}={json.dumps(then.get(key))}" for key in then | now if then.get(key) != now.get(key)]
+    # Every trial sets the searched keys, so the config's own values for those play no part.
+    differing = (key for key in then | now if key not in searched and then.get(key) != now.get(key))
+    keys = [f"{key}={json.dumps(then.get(key))}" for key in differing]
     others = [name for name, value in identity.items() if name != "settings" and stored.get(name) != value]
     return [f"settings ({' '.join(keys)})"] * bool(keys) + others
 

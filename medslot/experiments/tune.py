@@ -83,7 +83,7 @@ def tune(
     check_output(out, [data, Path(config)] if Path(config).is_file() else [data], force=True)
     with ExitStack() as opened:
         with study_lock(out):
-            storage = open_storage(out, identity, base.defaults(), force)
+            storage = open_storage(out, identity, base.defaults(), space, force)
             opened.callback(storage.engine.dispose)
             study = open_study(storage, identity, search.prune)
         worker = _Worker(study, space, config, data, out, overrides, base.seed)

@@ -55,6 +55,14 @@ def test_a_study_resumes_and_its_best_config_trains(cli, data, tmp_path):
     assert "other settings (l2=0.1)" in cli(*command, "l2=3").err
 
 
+def test_a_study_goes_on_though_its_config_has_a_new_value_for_a_searched_key(cli, data, tmp_path):
+    config = tmp_path / "mine.yaml"
+    command = ("tune", config, "--data", data, "--out", tmp_path / "study", "--search", "l1=0.01,1000")
+    for trials in (1, 2):
+        config.write_text(f"extends: crf\ntokenizer: regex\nl1: {trials}\n")
+        assert f"Best of {trials} trial" in cli(*command, "--sampler", "grid", "--trials", trials).out
+
+
 def test_a_study_goes_on_though_its_model_has_since_gained_a_setting(cli, data, tmp_path):
     out = tmp_path / "study"
     command = ("tune", "crf", "--data", data, "--out", out, "tokenizer=regex", "--search", "l1=0.01,1000")
