@@ -1,11 +1,9 @@
 """k-fold cross-validation: a data folder's labelled documents, dealt out again."""
 
-import shutil
 from pathlib import Path
 
 from medslot.document import Document
 from medslot.errors import ConfigError
-from medslot.files import replacing
 from medslot.formats.jsonl import read_documents, write_documents
 from medslot.preprocessing.corpora.corpus import SPLITS, UNPAIRED, stable_hash
 
@@ -13,7 +11,10 @@ _ONE_IN_DEV = 10
 
 
 def write_folds(data: Path, count: int, out: Path) -> list[Path]:
-    """Write a data folder for each fold. Each document is tested once; a tenth of the others is the fold's dev set."""
+    """Write a data folder for each fold. Each document is tested once; a tenth of the others is the fold's dev set.
+
+    No unlabelled file keeps a document of the same group as one in the fold's dev or test.
+    """
     paths = [data / f"{split}.jsonl" for split in SPLITS]
     groups = _groups([document for path in paths if path.exists() for document in read_documents(path)])
     if len(groups) < max(count, 4):
@@ -24,12 +25,12 @@ def write_folds(data: Path, count: int, out: Path) -> list[Path]:
         train = [group for number, group in enumerate(rest) if number % _ONE_IN_DEV]
         for split, chosen in zip(SPLITS, (train, rest[::_ONE_IN_DEV], groups[fold::count]), strict=True):
             write_documents(folder / f"{split}.jsonl", (document for group in chosen for document in group))
+        held_out = {_group(group[0]) for group in rest[::_ONE_IN_DEV] + groups[fold::count]} - {""}
         for name in (f"{name}.jsonl" for name in UNPAIRED):
             if not (data / name).exists():
                 (folder / name).unlink(missing_ok=True)
                 continue
-            with replacing(folder / name) as temporary:  # Another job may be reading the fold.
-                shutil.copyfile(data / name, temporary)
+            write_documents(folder / name, (d for d in read_documents(data / name) if _group(d) not in held_out))
     return folders
 
 
@@ -41,6 +42,9 @@ def _groups(documents: list[Document]) -> list[list[Document]]:
         # Splits often number their documents each from 1.
         document.id += f"#{number}" if document.id in ids else ""
         ids.add(document.id)
-        key = str(document.meta.get("group", document.text))
-        groups.setdefault(stable_hash(key), []).append(document)
+        groups.setdefault(stable_hash(_group(document)), []).append(document)
     return [groups[key] for key in sorted(groups)]
+
+
+def _group(document: Document) -> str:
+    return str(document.meta.get("group", document.text))

@@ -4,6 +4,8 @@ import pytest
 
 import medslot
 from medslot.document import Document, Entity, Slot
+from medslot.experiments.folds import write_folds
+from medslot.formats.jsonl import read_documents
 from medslot.preprocessing.corpora.corpus import Corpus
 from medslot.preprocessing.corpora.silver import fill_up
 
@@ -96,3 +98,12 @@ def test_i2b2_can_be_cut_down_to_its_medication_sentences(prepare):
     assert len(result.unpaired_text) > len(notes.unpaired_text)
     # The official scorer needs the lines of whole notes.
     assert "corpus" not in result.test[0].meta
+
+
+def test_a_fold_has_no_background_text_from_the_notes_that_it_holds_out(tmp_path):
+    medslot.prepare("i2b2", RELEASE, out=tmp_path / "data", medication_sentences=True)
+    for fold in write_folds(tmp_path / "data", 3, tmp_path / "folds"):
+        background, dev, test = (
+            notes_of(read_documents(fold / f"{name}.jsonl")) for name in ("background_text", "dev", "test")
+        )
+        assert background and background.isdisjoint(dev | test)

@@ -51,7 +51,7 @@ def keep_medication_sentences(corpus: Corpus, annotate: Annotator) -> None:
     train, text = (list(_sentences(notes)) for notes in (splits["train"], annotate(splits.get("unpaired_text", []))))
     splits |= {name: medication_sentences(splits[name]) for name in ("dev", "test")}
     splits["train"] = list(filter(_names_a_drug, train))
-    splits["background_text"] = [Document(s.id, s.text) for s in filterfalse(_names_a_drug, train + text)]
+    splits["background_text"] = [Document(s.id, s.text, meta=s.meta) for s in filterfalse(_names_a_drug, train + text)]
     if "unpaired_text" in splits:
         splits["unpaired_text"] = [Document(sentence.id, sentence.text) for sentence in filter(_names_a_drug, text)]
         groups = ((d.id, [slot for slot in d.slots if slot.label in SLOT_LABELS]) for d in splits["unpaired_slots"])
