@@ -63,10 +63,11 @@ def read_training_data(
         path = source / f"{name}.jsonl"
         return list(read_documents(path)) if path.exists() else []
 
-    extra = [read(unpaired or folder, name) for name in UNPAIRED]
-    if unpaired and not any(extra):
+    text, slots, pairs, background = (read(unpaired or folder, name) for name in UNPAIRED)
+    if unpaired and not (text or slots or pairs):
         raise FormatError(f"{unpaired} has no unpaired_text.jsonl or unpaired_slots.jsonl. Check unpaired=.")
-    data = TrainingData(read(folder, "train"), read(folder, "dev"), *extra)
+    background += read(folder, "background_text") if unpaired and not unpaired.samefile(folder) else []
+    data = TrainingData(read(folder, "train"), read(folder, "dev"), text, slots, pairs, background)
     return _with_only(labels, data, folder) if labels else data
 
 

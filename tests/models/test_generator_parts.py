@@ -236,6 +236,23 @@ def test_a_warm_start_cannot_change_whether_values_are_only_copied(untrained, tm
         untrained("lstm-notes", copying=ours, warm_start=tmp_path)
 
 
+def test_a_warm_start_from_a_tracking_model_must_track(untrained, tmp_path):
+    save_model(untrained("lstm-notes"), tmp_path)
+    with pytest.raises(ConfigError, match="tracking=True"):
+        untrained("lstm-notes", tracking=False, warm_start=tmp_path)
+
+
+@pytest.mark.parametrize("tracking", [True, False])
+@torch.no_grad()
+def test_with_tracking_the_decoder_reads_only_the_place_that_a_repeated_word_came_from(untrained, tracking):
+    network = (model := untrained("lstm-notes", tracking=tracking)).network
+    torch.nn.init.normal_(network.copier.reader.weight)
+    (example,) = examples(model, Document("list", "senna 5 mg , iron 5 mg"))
+    memory = network.begin(Sources.collate([example], network.vocabulary.pad, model.device)).memory
+    read, _ = network.copier.read(torch.tensor([example.source[4:6]]), memory, None)
+    assert torch.allclose(read[0, 1], network.copier.reader(memory["states"][0, 5]), atol=1e-5) == tracking
+
+
 def test_scaled_weights_carry_more_of_a_word_through_the_lstm(untrained):
     def spread(initialization):
         model = untrained("lstm", initialization=initialization)

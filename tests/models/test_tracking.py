@@ -24,6 +24,10 @@ def test_a_value_may_stand_before_its_drug():
     assert places("5 mg senna" + " then" * 9 + " 5 mg", "senna 5 mg") == [2, 0, 1]
 
 
+def test_a_word_that_was_copied_gives_way_to_a_farther_one():
+    assert places("senna" + " then" * 9 + " senna", "senna senna") == [0, 10]
+
+
 def test_a_shared_value_is_copied_again_in_one_run():
     assert places("senna , iron for back pain , no pain", "senna back pain iron back pain") == [0, 4, 5, 2, 4, 5]
 

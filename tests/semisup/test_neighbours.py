@@ -4,11 +4,13 @@ import pytest
 import torch
 
 from medslot.document import Document
+from medslot.formats.jsonl import write_documents
 from medslot.models.base import Run
-from medslot.models.data import TrainingData
+from medslot.models.data import TrainingData, read_training_data
+from medslot.models.pretraining.texts import texts_of
 from medslot.models.registry import create_model
 from medslot.models.seq2seq.examples import Sources
-from tests.model_suite import toy_documents
+from tests.model_suite import toy_documents, write_toy_data
 from tests.models.tiny_generators import TINY
 
 DRUGS, PEOPLE = ["qwx", "zorb"], ["kvetch", "hulm"]
@@ -46,14 +48,24 @@ def test_with_no_gamma_no_text_plays_a_part():
     assert vectors(trained(gamma=0)).equal(vectors(trained(TrainingData(DATA.train), gamma=0, neighbour_epochs=0)))
 
 
-def test_a_run_that_is_resumed_after_the_first_stage_ends_the_same(tmp_path):
+def test_a_resumed_run_does_not_repeat_the_first_stage_and_ends_the_same(tmp_path, monkeypatch):
     def interrupt(row):
         raise KeyboardInterrupt
 
     settings = {"neighbour_epochs": 2, "epochs": 2, "learning_rate": 0.01}
     with pytest.raises(KeyboardInterrupt):
         trained(run=Run(tmp_path, interrupt), **settings)
-    assert vectors(trained(run=Run(tmp_path), **settings)).equal(vectors(trained(**settings)))
+    whole = trained(**settings)
+    monkeypatch.setattr("medslot.semisup.joint.neighbours._NeighbourGuesser.loss", None)
+    assert vectors(trained(run=Run(tmp_path), **settings)).equal(vectors(whole))
+
+
+def test_background_text_is_pretrained_on_and_stays_when_another_folder_gives_unpaired_data(tmp_path):
+    own, other = (write_toy_data(tmp_path / name) for name in ("own", "other"))
+    write_documents(own / "background_text.jsonl", [Document("1", "Sleeps well.")])
+    for unpaired in (None, other, own):
+        data = read_training_data(own, unpaired)
+        assert len(data.background_text) == 1 and "Sleeps well." in texts_of(data)
 
 
 def test_background_text_counts_as_data_only_when_there_is_some():

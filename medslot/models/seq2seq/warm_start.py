@@ -23,7 +23,7 @@ def load_donor(config: Seq2SeqConfig, labels: Sequence[str]) -> Translator:
         )
     # Whether values can be written from memory is fixed in the vocabulary, which is the donor's.
     only_copies = "only" in (config.copying, donor.config.copying)
-    for key in (*_SHARED_SETTINGS, "copying") if only_copies else _SHARED_SETTINGS:
+    for key in (*_SHARED_SETTINGS, *["copying"] * only_copies, *["tracking"] * donor.config.tracking):
         if (theirs := getattr(donor.config, key)) != getattr(config, key):
             raise ConfigError(f"warm_start: {config.warm_start} was trained with {key}={theirs}. Set the same here.")
     return network

@@ -85,8 +85,10 @@ class JointConfig(Seq2SeqConfig):
                 "cycle=gumbel needs two models that pass each other the same tokens. "
                 "Set nlu=null and delexicalize=false with it, or start from the joint-i2b2 config."
             )
-        if self.neighbour_epochs and self.nlu:
-            raise ValueError("neighbour_epochs cannot train the word vectors of an nlu section. Leave out one of them.")
+        if self.neighbour_epochs and self.nlu and self.uses("gamma"):
+            raise ValueError(
+                "the word vectors of an nlu section cannot learn their neighbours. Set neighbour_epochs=0."
+            )
         shared = {*ModelConfig.model_fields, *NeuralConfig.model_fields} - {"model"}
         if misplaced := sorted(shared.intersection(self.nlu or ())):
             raise ValueError(f"nlu.{misplaced[0]} is shared by both models. Write it as {misplaced[0]}=.")
