@@ -16,3 +16,5 @@ empty_share: 0.25
 train_on_dev: 0.8
 epochs: 9
 validate_every: 3
+# Most spans that score lower are wrong.
+min_score: 0.7
