@@ -2,7 +2,7 @@
 # Systems have been tested against each other only within one benchmark.
 corpora:
   mtsamples: [silver, silver10]
-  phee: [phee, phee-paper, phee-bf16, phee2, phee10, selection]
+  phee: [phee, phee-paper, phee-bf16, phee-lstm, phee2, phee10, selection]
   pharmaconer: [pharmaconer, pharmaconer-xlmr, pharmaconer-embeddings]
   zh-adr: [zh-adr, zh-radicals]
   rdrs: [rdrs]
@@ -22,11 +22,12 @@ tables:
     columns: {Macro F1: slot/macro/f1, Micro F1: slot/micro/f1}
     ours:
       pairs-only: silver10/pairs-only
+      pairs-and-cycle: silver10/pairs-and-cycle
       pairs-and-text: silver10/pairs-and-text
 
   phee:
-    benchmarks: [phee, phee-paper, phee-bf16]
-    rerun: [generator, tagger]
+    benchmarks: [phee, phee-paper, phee-bf16, phee-lstm]
+    rerun: [generator, tagger, lstm, lstm-bpe]
 
   learning-curves:
     shares: {2: phee2, 10: phee10, 100: phee}

@@ -74,7 +74,9 @@ def test_the_benchmarks_of_a_table_have_one_test_set_and_only_declared_reruns_in
     assert rerun == set(spec.get("rerun", ()))
     shown = {row[0]: row[1] for row in make_tables.slot_table(spec).rows}
     assert shown.keys() == set(names)
-    assert all(shown[system] == score_cell(benchmarks[-1]["systems"][system], "slot/macro/f1") for system in rerun)
+    for system in rerun:
+        latest = next(results for results in reversed(benchmarks) if system in results["systems"])
+        assert shown[system] == score_cell(latest["systems"][system], "slot/macro/f1")
 
 
 def test_a_cut_encoder_keeps_the_lowest_layers_and_the_head(tmp_path):
