@@ -202,8 +202,7 @@ def _fit_once(
         return load_model(state / _LEARNER), result
     fitted = model.fit(data, Run(state, run.on_epoch))
     result = {"dev_f1": fitted.dev_f1, "history": fitted.history}
-    report.resumed_seconds += fitted.resumed_seconds
-    report.resumed_cpu_seconds += fitted.resumed_cpu_seconds
+    report.count_resumed(fitted)
     if state:
         save_model(model, state / _LEARNER, result)
     return model, result
