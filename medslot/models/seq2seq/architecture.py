@@ -94,6 +94,7 @@ def times_shared(own: Tensor, shared: Tensor) -> Tensor:
     return (own.reshape(len(shared), -1, own.size(2)) @ shared).view(*own.shape[:2], -1)
 
 
-def attention_weights(queries: Tensor, keys: Tensor, is_pad: Tensor) -> Tensor:
+def attention_weights(queries: Tensor, keys: Tensor, is_pad: Tensor, bias: Tensor | None = None) -> Tensor:
     """Take queries (batch, steps, dim), keys (batch, src, dim) and is_pad (batch, src). Return (batch, steps, src)."""
-    return times_shared(queries, keys.mT).masked_fill(is_pad[:, None], -torch.inf).softmax(dim=2)
+    scores = times_shared(queries, keys.mT)
+    return (scores if bias is None else scores + bias).masked_fill(is_pad[:, None], -torch.inf).softmax(dim=2)

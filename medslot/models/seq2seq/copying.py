@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from medslot.models.seq2seq.architecture import Architecture, Memory, times_shared
+from medslot.models.seq2seq.architecture import Architecture, Memory, attention_weights, times_shared
 from medslot.models.seq2seq.tracking import Trail, TrailBias, follow
 
 
@@ -36,11 +36,10 @@ class Copier(nn.Module):
 
     def forward(self, features: Tensor, memory: Memory, trail: Trail | None) -> tuple[Tensor, Tensor]:
         """Return the gate (batch, steps, 1) and the probability of copying each position (batch, steps, src)."""
-        scores = times_shared(self.queries(features) * features.size(2) ** -0.5, memory["copy_keys"].mT)
-        if self.trail_bias is not None:
-            scores = scores + self.trail_bias(features, trail)
+        queries = self.queries(features) * features.size(2) ** -0.5
+        bias = None if self.trail_bias is None else self.trail_bias(features, trail)
         gate = self.gate(features).float().sigmoid()
-        return gate, (1 - gate) * scores.masked_fill(memory["is_pad"][:, None], -torch.inf).softmax(dim=2)
+        return gate, (1 - gate) * attention_weights(queries, memory["copy_keys"], memory["is_pad"], bias)
 
 
 def holding(tokens: Tensor, memory: Memory) -> Tensor:
